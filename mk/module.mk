@@ -1,0 +1,47 @@
+# SPDX-License-Identifier: BSD-3-Clause
+# The module is built in a copy of the files that DKMS gets, one copy for each
+# kernel: Kbuild writes beside its sources, and its "clean" is not choosy.
+
+DKMS_FILES := $(wildcard Kbuild dkms.conf) \
+	$(call find,kmod $(wildcard arch/*/kmod) include/uapi,%.c %.h %.S %.sh \
+		%/Kbuild %/Makefile %.mk %/probe)
+
+ifdef KDIR
+MODULE_DIR := $(BUILD)/module/kdir-$(firstword \
+	$(shell echo '$(abspath $(KDIR))' | cksum))
+kernel-build = $(abspath $(KDIR))
+else
+MODULE_KERNEL := $(or $(KERNEL),6.1)
+MODULE_DIR := $(BUILD)/module/$(MODULE_KERNEL)
+kernel-build = $(or $(shell scripts/kernel dir $(ARCH) $(MODULE_KERNEL)), \
+	$(error kernel $(MODULE_KERNEL) is not available))/build
+endif
+MODULE := $(MODULE_DIR)/pmuctr.ko
+
+# BTF would need pahole and the kernel's own vmlinux.
+kbuild = MAKEFLAGS= $(MAKE) $(if $(Q),-s) -C $$(cat $(MODULE_DIR)/kdir) \
+	M=$(abspath $(MODULE_DIR)) ARCH=$(ARCH) CROSS_COMPILE=$(CROSS_COMPILE) \
+	CONFIG_DEBUG_INFO_BTF_MODULES= KCFLAGS='$(WERROR) $(KCFLAGS)' \
+	$(KBUILD_OPTIONS)
+
+.PHONY: module module-path FORCE
+## module: pmuctr.ko for a guest kernel (KERNEL=6.1) or for yours (KDIR=DIR)
+module: $(MODULE)
+
+module-path: $(MODULE)
+	@echo $(abspath $(MODULE))
+
+# Rewritten only when the kernel has moved or has been built again.
+$(MODULE_DIR)/kdir: FORCE
+	@mkdir -p $(@D); kdir='$(kernel-build)'; \
+	test -e "$$kdir/Module.symvers" || { \
+		echo "$$kdir has no Module.symvers: name a kernel's headers," \
+			"or a build folder after 'make modules'" >&2; exit 1; }; \
+	test "$$kdir" = "$$(cat $@ 2>/dev/null)" -a \
+		$@ -nt "$$kdir/Module.symvers" -a $@ -nt "$$kdir/.config" || \
+		echo "$$kdir" >$@
+
+$(MODULE): $(DKMS_FILES) $(MODULE_DIR)/kdir
+	$(call show,KBUILD)
+	$(Q)cp -pu --parents $(DKMS_FILES) $(@D)
+	$(Q)$(kbuild) -j$$(nproc) modules && touch $@

@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: BSD-3-Clause
+# shellcheck shell=bash
+# Sourced by the shell scripts of the test bed.
+
+set -euo pipefail
+shopt -s inherit_errexit
+
+top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=$(realpath -m \
+	"${PMUCTR_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pmuctr}")
+readonly top cache
+
+say() {
+	printf '%s: %s\n' "${0##*/}" "$*" >&2
+}
+
+die() {
+	say "$@"
+	exit 1
+}
+
+# Prints the comment that follows the script's licence line, and fails.
+usage() {
+	sed -n '3,/^$/s/^# \?//p' "$0" >&2
+	exit 2
+}
+
+debian_arch() {
+	case $1 in
+	arm64) echo arm64 ;;
+	x86_64) echo amd64 ;;
+	*) die "unknown architecture '$1': choose arm64 or x86_64" ;;
+	esac
+}
+
+# cached NAME COMMAND...: prints the path of the cache's folder NAME, after
+# running COMMAND in it if that has not yet succeeded.  Concurrent callers
+# wait for the first; what an interrupted one left is thrown away.
+cached() {
+	local dir=$cache/$1
+	shift
+	if [[ ! -e $dir/.complete ]]; then
+		mkdir -p "${dir%/*}"
+		(
+			flock 9
+			[[ ! -e $dir/.complete ]] || exit 0
+			rm -rf "$dir"
+			mkdir "$dir"
+			cd "$dir"
+			"$@" >&2
+			touch "$dir/.complete"
+		) 9>"$dir.lock"
+	fi
+	printf '%s\n' "$dir"
+}
