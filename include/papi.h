@@ -24,7 +24,7 @@
 #define PAPI_VERSION_MAJOR(version) (((version) >> 24) & 0xff)
 #define PAPI_VERSION_MINOR(version) (((version) >> 16) & 0xff)
 #define PAPI_VERSION_REVISION(version) (((version) >> 8) & 0xff)
-#define PAPI_VERSION_INCREMENT(version) ((version) & 0xff)
+#define PAPI_VERSION_INCREMENT(version) ((version)&0xff)
 
 /* Build systems find the version by matching this line: keep it unspaced. */
 /* clang-format off */

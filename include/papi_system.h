@@ -64,7 +64,7 @@ typedef struct _dmem_t {
 #define PAPIF_DMEM_MAXVAL 12
 
 /* The type of a cache or TLB: groups of bits, each with its selector. */
-#define PAPI_MH_CACHE_TYPE(a) ((a) & 0xf)
+#define PAPI_MH_CACHE_TYPE(a) ((a)&0xf)
 #define PAPI_MH_TYPE_EMPTY 0x0
 #define PAPI_MH_TYPE_INST 0x1
 #define PAPI_MH_TYPE_DATA 0x2
@@ -72,11 +72,11 @@ typedef struct _dmem_t {
 #define PAPI_MH_TYPE_TRACE 0x8
 #define PAPI_MH_TYPE_UNIFIED (PAPI_MH_TYPE_INST | PAPI_MH_TYPE_DATA)
 
-#define PAPI_MH_CACHE_WRITE_POLICY(a) ((a) & 0xf0)
+#define PAPI_MH_CACHE_WRITE_POLICY(a) ((a)&0xf0)
 #define PAPI_MH_TYPE_WT 0x00
 #define PAPI_MH_TYPE_WB 0x10
 
-#define PAPI_MH_CACHE_REPLACEMENT_POLICY(a) ((a) & 0xf00)
+#define PAPI_MH_CACHE_REPLACEMENT_POLICY(a) ((a)&0xf00)
 #define PAPI_MH_TYPE_UNKNOWN 0x000
 #define PAPI_MH_TYPE_LRU 0x100
 #define PAPI_MH_TYPE_PSEUDO_LRU 0x200
@@ -85,7 +85,7 @@ typedef struct _dmem_t {
 #define PAPI_MH_TYPE_TLB 0x1000
 #define PAPI_MH_TYPE_PREF 0x2000
 
-#define PAPI_MH_CACHE_ALLOCATION_POLICY(a) ((a) & 0xf0000)
+#define PAPI_MH_CACHE_ALLOCATION_POLICY(a) ((a)&0xf0000)
 #define PAPI_MH_TYPE_RD_ALLOC 0x10000
 #define PAPI_MH_TYPE_WR_ALLOC 0x20000
 #define PAPI_MH_TYPE_RW_ALLOC 0x40000

@@ -136,8 +136,10 @@ static int print_error(int code)
 {
 	const char *reason = code == last.code ? last_reason() : NULL;
 	const struct iovec line[] = {
-		piece("PAPI error: "),	   piece(text_of(code)),
-		piece(reason ? ": " : ""), piece(reason ? reason : ""),
+		piece("PAPI error: "),
+		piece(text_of(code)),
+		piece(reason ? ": " : ""),
+		piece(reason ? reason : ""),
 		piece("\n"),
 	};
 
@@ -155,7 +157,7 @@ static int record(int code, int saved_errno, bool has_reason)
 	if (code < 0 && debug_level != PAPI_QUIET && !last.debug_suspended) {
 		/* The handler may make calls that fail in their turn. */
 		pc_debug_suspend();
-		atomic_load(&debug_handler)(code);
+		atomic_load (&debug_handler)(code);
 		pc_debug_resume();
 	}
 	errno = saved_errno;
