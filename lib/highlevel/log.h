@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * The record of a thread's regions. Only that thread writes it, but it may
+ * still be running when another exits and reads it for the report. So nothing
+ * moves or is freed, and each link and flag that the report follows is stored
+ * with release order, after what it makes visible.
+ */
+#ifndef PC_HL_LOG_H
+#define PC_HL_LOG_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "highlevel/settings.h"
+
+/* A row of values holds the two clocks, and then the events. */
+enum {
+	PC_HL_CYCLES,
+	PC_HL_NSEC,
+	PC_HL_FIRST_EVENT
+};
+
+struct pc_hl_reading {
+	struct pc_hl_reading *next;
+	long long values[];
+};
+
+/* One execution of a region. Its name follows its values. */
+struct pc_hl_region {
+	_Atomic(struct pc_hl_region *) next; /* in order of beginning */
+	struct pc_hl_region *parent;
+	/* Readings form a ring; this is the latest, and its next the first. */
+	struct pc_hl_reading *last_reading;
+	unsigned int id;
+	atomic_bool ended;
+	bool reported; /* the report's own mark */
+	long long values[]; /* at the beginning; once ended, the results */
+};
+
+struct pc_hl_log {
+	struct pc_hl_log *next;
+	_Atomic(struct pc_hl_region *) first;
+
+	/* The rest is private to the thread. */
+	struct pc_hl_region *last;
+	struct pc_hl_region *innermost; /* open, or NULL */
+	char *room; /* the unused part of the newest block of memory */
+	size_t room_size;
+	size_t block_size;
+	long long now[]; /* a row to sample into */
+};
+
+static inline int pc_hl_row_length(const struct pc_hl_settings *settings)
+{
+	return PC_HL_FIRST_EVENT + settings->num_events;
+}
+
+static inline char *pc_hl_region_name(const struct pc_hl_settings *settings,
+				      struct pc_hl_region *region)
+{
+	return (char *)(region->values + pc_hl_row_length(settings));
+}
+
+#endif

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "highlevel/slot.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "error.h"
+
+/* Like the rest of the library's TLS, this is in the static area anyway. */
+static __thread struct pc_slot slot __attribute__((tls_model("initial-exec")));
+
+static pthread_key_t exit_key;
+static int hook_error;
+
+struct pc_slot *pc_slot_held_by(enum pc_slot_user user)
+{
+	void *registered = NULL;
+
+	if (slot.user != user)
+		return NULL;
+	/* The library forgets this pointer when it frees the thread's sets. */
+	if (PAPI_is_initialized())
+		PAPI_get_thr_specific(PAPI_TLS_HIGH_LEVEL, &registered);
+	if (registered == &slot)
+		return &slot;
+	slot = (struct pc_slot){ .user = PC_SLOT_FREE };
+	return NULL;
+}
+
+static void stop_at_thread_exit(void *unused)
+{
+	(void)unused;
+	pc_debug_suspend();
+	if (slot.user != PC_SLOT_FREE && pc_slot_held_by(slot.user))
+		pc_slot_stop(&slot, NULL);
+	pc_debug_resume();
+}
+
+static void forget_in_child(void)
+{
+	slot = (struct pc_slot){ .user = PC_SLOT_FREE };
+}
+
+static void install_hooks(void)
+{
+	hook_error = pthread_key_create(&exit_key, stop_at_thread_exit) ||
+		     pthread_atfork(NULL, NULL, forget_in_child);
+}
+
+static unsigned long kernel_thread_id(void)
+{
+	return gettid();
+}
+
+int pc_slot_init_library(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	/* Not PAPI_VER_CURRENT: these objects are linked as 7.1 too. */
+	int version = PAPI_get_opt(PAPI_LIB_VERSION, NULL) & ~0xffff;
+	const char *threads = getenv("PAPI_HL_THREAD_MULTIPLE");
+	int result;
+
+	pthread_once(&once, install_hooks);
+	if (hook_error)
+		return pc_fail(PAPI_ENOMEM);
+	/* Even if it looks initialised: in a child, this starts it afresh. */
+	result = PAPI_library_init(version);
+	if (result != version)
+		return result;
+	if (threads && !strcmp(threads, "0"))
+		return PAPI_OK;
+	return PAPI_thread_init(kernel_thread_id);
+}
+
+void pc_slot_destroy_set(int *set)
+{
+	if (*set == PAPI_NULL)
+		return;
+	PAPI_cleanup_eventset(*set);
+	PAPI_destroy_eventset(set);
+}
+
+int pc_slot_create_set(int *set, bool multiplex)
+{
+	int error;
+
+	*set = PAPI_NULL;
+	error = PAPI_create_eventset(set);
+	if (!error && multiplex)
+		error = PAPI_multiplex_init();
+	if (!error && multiplex)
+		error = PAPI_assign_eventset_component(*set, 0);
+	if (!error && multiplex)
+		error = PAPI_set_multiplex(*set);
+	if (error)
+		pc_slot_destroy_set(set);
+	return error;
+}
+
+int pc_slot_stop(struct pc_slot *held, long long *values)
+{
+	int error = PAPI_OK;
+
+	if (held->set != PAPI_NULL)
+		error = PAPI_stop(held->set, values);
+	pc_slot_destroy_set(&held->set);
+	*held = (struct pc_slot){ .user = PC_SLOT_FREE };
+	return error;
+}
+
+static int refuse_pinned(void)
+{
+	return pc_fail_because(
+		PAPI_EISRUN, "%s",
+		slot.user == PC_SLOT_REGIONS ?
+			"this thread is inside a region; call PAPI_hl_region_end first" :
+			"this thread has called PAPI_start_counters; call PAPI_stop_counters first");
+}
+
+int pc_slot_start(enum pc_slot_user user, const int *events, int num_events,
+		  bool multiplex)
+{
+	bool taken = slot.user != PC_SLOT_FREE && pc_slot_held_by(slot.user);
+	int set = PAPI_NULL;
+	int error;
+
+	if (taken && slot.pinned)
+		return refuse_pinned();
+	error = pc_slot_init_library();
+	if (!error)
+		error = PAPI_set_thr_specific(PAPI_TLS_HIGH_LEVEL, &slot);
+	if (!error && pthread_setspecific(exit_key, &slot))
+		error = pc_fail(PAPI_ENOMEM);
+	if (!error && num_events)
+		error = pc_slot_create_set(&set, multiplex);
+	for (int i = 0; !error && i < num_events; i++)
+		error = PAPI_add_event(set, events[i]);
+	/* Only now, so that asking for a bad event stops nothing. */
+	if (!error && taken)
+		pc_slot_stop(&slot, NULL);
+	if (!error && num_events)
+		error = PAPI_start(set);
+	if (error) {
+		pc_slot_destroy_set(&set);
+		return error;
+	}
+	slot = (struct pc_slot){ user, set, num_events, false };
+	return PAPI_OK;
+}

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * A thread runs one event set at a time, so regions, the rate calls and the
+ * *_counters calls share one per thread, its slot, and take it from each other.
+ */
+#ifndef PC_SLOT_H
+#define PC_SLOT_H
+
+#include <papi.h>
+#include <stdbool.h>
+
+enum pc_slot_user {
+	PC_SLOT_FREE,
+	PC_SLOT_REGIONS,
+	PC_SLOT_RATE,
+	PC_SLOT_COUNTERS,
+};
+
+/* Only its own thread touches a slot. */
+struct pc_slot {
+	enum pc_slot_user user;
+	int set; /* running; PAPI_NULL if the user has no events */
+	int num_events;
+	/* Stopping the set now would lose counts that the user expects. */
+	bool pinned;
+};
+
+/* Initialises the library, and its threads, for a caller that has not. */
+int pc_slot_init_library(void);
+
+/*
+ * The calling thread's slot if @user holds it, else NULL. PAPI_shutdown(),
+ * PAPI_unregister_thread() and fork() all take it away.
+ */
+struct pc_slot *pc_slot_held_by(enum pc_slot_user user);
+
+/* Starts @events for @user, after stopping what the slot ran before. */
+int pc_slot_start(enum pc_slot_user user, const int *events, int num_events,
+		  bool multiplex);
+
+/* @values may be NULL. */
+int pc_slot_stop(struct pc_slot *slot, long long *values);
+
+/* Makes an empty set of the CPU component, and disposes of a stopped one. */
+int pc_slot_create_set(int *set, bool multiplex);
+void pc_slot_destroy_set(int *set);
+
+#endif
