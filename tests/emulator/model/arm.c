@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "qemu/osdep.h"
+#include "qapi/error.h"
+#include "hw/irq.h"
+#include "pmu/arm.h"
+#include "pmu/report.h"
+#include "pmu/translate.h"
+#include "internals.h"
+
+#define MAX_COUNTERS 31
+#define NOT_COUNTED RETIRE_EVENTS
+
+/* Implementation-defined numbers, for tests that need many distinct events. */
+#define FIRST_ALIAS 0x3e0
+#define LAST_ALIAS 0x3ff
+
+struct interrupt_line {
+	bool raised;
+};
+
+static enum retire_event source_of(uint16_t event)
+{
+	static const enum retire_event aliases[] = { RETIRE_INSTRUCTIONS,
+						     RETIRE_BRANCHES,
+						     RETIRE_LOADS,
+						     RETIRE_STORES };
+
+	switch (event) {
+	case 0x06: /* LD_RETIRED */
+	case 0x70: /* LD_SPEC */
+		return RETIRE_LOADS;
+	case 0x07: /* ST_RETIRED */
+	case 0x71: /* ST_SPEC */
+		return RETIRE_STORES;
+	case 0x08: /* INST_RETIRED */
+	case 0x1b: /* INST_SPEC */
+		return RETIRE_INSTRUCTIONS;
+	case 0x0c: /* PC_WRITE_RETIRED */
+		return RETIRE_TAKEN;
+	case 0x11: /* CPU_CYCLES */
+		return RETIRE_CYCLES;
+	case 0x12: /* BR_PRED */
+	case 0x21: /* BR_RETIRED */
+	case 0x76: /* PC_WRITE_SPEC */
+		return RETIRE_BRANCHES;
+	case FIRST_ALIAS ... LAST_ALIAS:
+		return aliases[event % ARRAY_SIZE(aliases)];
+	default:
+		return NOT_COUNTED;
+	}
+}
+
+bool arm_pmu_counts(uint16_t event)
+{
+	return source_of(event) != NOT_COUNTED;
+}
+
+uint64_t arm_pmu_total(CPUARMState *env, uint16_t event)
+{
+	if (!arm_pmu_counts(event))
+		return 0;
+	return retire_total(env_cpu(env), source_of(event));
+}
+
+/* No event happens twice in a cycle, so the counter cannot wrap sooner. */
+void arm_pmu_watch(CPUARMState *env, uint64_t counter, bool is_64_bit)
+{
+	uint64_t distance = is_64_bit ? -counter : (uint32_t)-counter;
+
+	if (distance)
+		retire_update_within(env_cpu(env), distance);
+}
+
+/* The line rises after the skid, and falls at once. */
+void arm_pmu_set_irq(CPUARMState *env, bool level)
+{
+	CPUState *cs = env_cpu(env);
+	struct interrupt_line *line = retire_of(cs)->pmu;
+
+	if (!level) {
+		retire_cancel_interrupt(cs);
+		line->raised = false;
+		qemu_irq_lower(env_archcpu(env)->pmu_interrupt);
+	} else if (!line->raised) {
+		retire_interrupt(cs);
+	}
+}
+
+static void interrupt(CPUState *cs)
+{
+	struct interrupt_line *line = retire_of(cs)->pmu;
+	CPUARMState *env = cs->env_ptr;
+
+	/* A reset of the CPU may have come in between. */
+	line->raised = env->cp15.c9_pminten & env->cp15.c9_pmovsr;
+	qemu_set_irq(ARM_CPU(cs)->pmu_interrupt, line->raised);
+}
+
+static void update(CPUState *cs)
+{
+	pmu_op_start(cs->env_ptr);
+	pmu_op_finish(cs->env_ptr);
+}
+
+void arm_pmu_note_access(const ARMCPRegInfo *ri, bool is_read)
+{
+	uint32_t encoding = ri->opc1 << 11 | ri->crn << 7 | ri->crm << 3 |
+			    ri->opc2;
+
+	if (ri->name[0] == 'P' && ri->name[1] == 'M')
+		report_access(encoding, ri->name,
+			      is_read ? ACCESS_READ : ACCESS_WRITE);
+}
+
+static uint64_t read_report(CPUARMState *env, const ARMCPRegInfo *ri)
+{
+	return report_count(REPORT_ALL, ri->opc2 ? ACCESS_WRITE : ACCESS_READ);
+}
+
+#define REPORT_REGISTER(register_name, op2)                                    \
+	{                                                                      \
+		.name = register_name, .state = ARM_CP_STATE_AA64, .opc0 = 3,  \
+		.opc1 = 3, .crn = 15, .crm = 15, .opc2 = op2, .access = PL0_R, \
+		.type = ARM_CP_NO_RAW, .readfn = read_report                   \
+	}
+
+void arm_pmu_init(ARMCPU *cpu)
+{
+	static const struct retire_ops ops = { update, interrupt };
+
+	retire_init(CPU(cpu), &ops, g_new0(struct interrupt_line, 1));
+}
+
+bool arm_pmu_realize(ARMCPU *cpu, Error **errp)
+{
+	static const ARMCPRegInfo report_registers[] = {
+		REPORT_REGISTER("REPORT_READS", 0),
+		REPORT_REGISTER("REPORT_WRITES", 1),
+	};
+	unsigned int counters =
+		retire_counters_wanted(CPU(cpu), pmu_num_counters(&cpu->env));
+
+	if (counters > MAX_COUNTERS) {
+		error_setg(errp, "an Arm CPU has at most %d counters",
+			   MAX_COUNTERS);
+		return false;
+	}
+	cpu->isar.reset_pmcr_el0 &= ~PMCRN_MASK;
+	cpu->isar.reset_pmcr_el0 |= counters << PMCRN_SHIFT;
+
+	for (int bit = 0; bit < 32; bit++) {
+		cpu->pmceid0 |= (uint64_t)arm_pmu_counts(bit) << bit;
+		cpu->pmceid1 |= (uint64_t)arm_pmu_counts(32 + bit) << bit;
+	}
+	define_arm_cp_regs(cpu, report_registers);
+	return true;
+}
+
+unsigned int a64_instruction_marks(uint32_t insn)
+{
+	if ((insn & 0x7c000000) == 0x14000000 || /* b, bl */
+	    (insn & 0x7c000000) == 0x34000000 || /* cbz, tbz and their kin */
+	    (insn & 0xfe000000) == 0x54000000 || /* b.cond */
+	    (insn & 0xfe000000) == 0xd6000000) /* br, blr, ret, eret */
+		return MARK_BRANCH;
+	/* QEMU makes stxr and stxp of a compare-and-swap. */
+	if ((insn & 0x3fe00000) == 0x08000000 ||
+	    (insn & 0xbfe00000) == 0x88200000)
+		return MARK_STORE | MARK_NO_LOAD;
+	return 0;
+}
+
+unsigned int gen_retire_helper(const char *name)
+{
+	if (g_str_has_prefix(name, "casp_"))
+		return MARK_LOAD | MARK_STORE;
+	if (g_str_has_prefix(name, "sve_ld"))
+		return MARK_LOAD;
+	if (g_str_has_prefix(name, "sve_st") || !strcmp(name, "dc_zva"))
+		return MARK_STORE;
+	return 0;
+}

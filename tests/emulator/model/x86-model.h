@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the Intel and AMD models share: counters that wrap and interrupt. */
+#ifndef PMU_X86_MODEL_H
+#define PMU_X86_MODEL_H
+
+#include "pmu/retire.h"
+#include "pmu/x86.h"
+
+#define MAX_GENERAL 8
+#define MAX_FIXED 4
+#define COUNTER_MASK MAKE_64BIT_MASK(0, 48)
+
+/* The event-select bits that both vendors have. */
+#define SELECT_EVENT(select) extract64(select, 0, 8)
+#define SELECT_UMASK(select) extract64(select, 8, 8)
+#define SELECT_USR BIT_ULL(16)
+#define SELECT_OS BIT_ULL(17)
+#define SELECT_EDGE BIT_ULL(18)
+#define SELECT_INT BIT_ULL(20)
+#define SELECT_EN BIT_ULL(22)
+#define SELECT_INV BIT_ULL(23)
+#define SELECT_CMASK(select) extract64(select, 24, 8)
+
+/* A set of enum retire_event. */
+#define EVENT(name) BIT(RETIRE_##name)
+
+/* What a counter does, as the vendor's model works it out from the MSRs. */
+struct program {
+	uint32_t events; /* summed; none if the counter is stopped */
+	unsigned int scale;
+	bool inverted; /* count the cycles without the events */
+	bool user, kernel, interrupts;
+	bool merged; /* the next counter holds bits 48 to 63 */
+	unsigned int status_bit;
+};
+
+struct counter {
+	uint64_t value;
+	struct program program;
+	uint64_t seen; /* the total of its events when last updated */
+};
+
+struct cpuid {
+	uint32_t eax, ebx, ecx, edx;
+};
+
+struct pmu {
+	X86CPU *cpu;
+	const struct vendor *vendor; /* NULL without pmu=on */
+	uint32_t version;
+	bool hybrid, full_width;
+	unsigned int general, fixed;
+
+	struct {
+		/* The fixed counters start at MAX_GENERAL. */
+		struct counter counter[MAX_GENERAL + MAX_FIXED];
+		uint64_t select[MAX_GENERAL];
+		uint64_t fixed_control, global_control, status;
+	} reg;
+};
+
+struct vendor {
+	/* Checks the options, and sets the version and the counter numbers. */
+	bool (*realize)(struct pmu *pmu, Error **errp);
+	void (*cpuid)(const struct pmu *pmu, uint32_t leaf, uint32_t subleaf,
+		      struct cpuid *result);
+	/* These return false for an access that faults. */
+	bool (*read)(struct pmu *pmu, uint32_t msr, uint64_t *value);
+	bool (*write)(struct pmu *pmu, uint32_t msr, uint64_t value);
+	/* The MSR that rdpmc reads for @index, or 0. */
+	uint32_t (*rdpmc_msr)(const struct pmu *pmu, uint32_t index);
+	struct program (*program)(const struct pmu *pmu, unsigned int counter);
+	bool masks_lvt;
+};
+
+extern const struct vendor intel_vendor, amd_vendor;
+
+uint64_t counter_value(const struct counter *counter);
+struct program program_of_select(uint64_t select, uint32_t events,
+				 unsigned int counter);
+
+/* Writes a register, unless @value has a bit outside @valid. */
+static inline bool write_valid(uint64_t *reg, uint64_t value, uint64_t valid)
+{
+	if (value & ~valid)
+		return false;
+	*reg = value;
+	return true;
+}
+
+#endif
