@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The life of the library in a process. */
+#ifndef PC_INIT_H
+#define PC_INIT_H
+
+#include <stdbool.h>
+
+#define pc_likely(condition) __builtin_expect(!!(condition), 1)
+#define pc_unlikely(condition) __builtin_expect(!!(condition), 0)
+
+/* PAPI_VER_CURRENT of the soname that this library is linked as. */
+extern const int pc_version;
+
+/* True from PAPI_library_init() to PAPI_shutdown(); a child inherits it. */
+bool pc_initialized(void);
+
+/*
+ * Serialises what belongs to the whole process: the table of event sets, the
+ * list of threads and the descriptor. It nests. Take it after the lock of an
+ * event set, never before.
+ */
+void pc_library_lock(void);
+void pc_library_unlock(void);
+
+/* Points at a byte that the kernel clears in the child of any fork. */
+extern const volatile bool *pc_fork_handled;
+void pc_handle_fork(void) __attribute__((cold));
+
+/* Call this before using any state that a fork leaves stale. */
+static inline void pc_check_fork(void)
+{
+	if (pc_unlikely(!__atomic_load_n(pc_fork_handled, __ATOMIC_ACQUIRE)))
+		pc_handle_fork();
+}
+
+#endif
