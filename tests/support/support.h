@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* All that a test needs, the kernel's harness included. */
+#ifndef SUPPORT_H
+#define SUPPORT_H
+
+#include <kselftest_harness.h>
+
+#include "machine.h"
+#include "tasks.h"
+#include "tolerance.h"
+#include "workloads.h"
+
+/* These skip the rest of a test, or of a fixture's set-up. */
+#define REQUIRE(condition, missing)                        \
+	do {                                               \
+		if (!(condition))                          \
+			SKIP(return, "needs %s", missing); \
+	} while (0)
+
+#define REQUIRE_ROOT() REQUIRE(!geteuid(), "root")
+#define REQUIRE_CPUS(count) \
+	REQUIRE(machine_cpu_count() >= (count), #count " CPUs")
+#define REQUIRE_COUNT(type) \
+	REQUIRE(count_is_available(type), "a PMU that has " #type)
+#define REQUIRE_EXACT(type) \
+	REQUIRE(count_is_exact(type), "a PMU that is exact for " #type)
+/* For what would disturb somebody's real machine, such as "suspend". */
+#define REQUIRE_GUEST(action) \
+	REQUIRE(machine_is_emulated(), "a guest, for " action)
+
+#endif
