@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * What an event set needs to know about events: what to count for each, on
+ * which counters, and how to turn the counts into the event's value.
+ */
+#ifndef PC_EVENTS_EVENT_H
+#define PC_EVENTS_EVENT_H
+
+#include <linux/pmuctr.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* PAPI's twelve terms of a derived event, on two kinds of CPU. */
+#define PC_MAX_TERMS 24
+
+#define PC_MODES (PMUCTR_EVENT_USER | PMUCTR_EVENT_KERNEL)
+
+/* One hardware count. */
+struct pc_term {
+	uint64_t code; /* &pmuctr_event.code on a general counter */
+	uint64_t counters; /* where it may go; each exists on all of @kinds */
+	uint16_t flags; /* PMUCTR_EVENT_*; with no mode, the set's domain */
+	uint8_t kinds;
+};
+
+/* Equal terms of several events can share one counter. */
+static inline bool pc_term_equal(const struct pc_term *a,
+				 const struct pc_term *b)
+{
+	return a->code == b->code && a->counters == b->counters &&
+	       a->flags == b->flags && a->kinds == b->kinds;
+}
+
+/* Counts that take no counter: enum pmuctr_software, then the running time. */
+#define PC_SOFTWARE_TIME PMUCTR_SOFTWARE_COUNTS
+#define PC_SOFTWARE_SOURCES (PC_SOFTWARE_TIME + 1)
+
+static inline void pc_software_counts(const struct pmuctr_counts *counts,
+				      uint64_t software[PC_SOFTWARE_SOURCES])
+{
+	for (int i = 0; i < PMUCTR_SOFTWARE_COUNTS; i++)
+		software[i] = counts->software[i];
+	software[PC_SOFTWARE_TIME] = 0;
+	for (int i = 0; i < PMUCTR_MAX_KINDS; i++)
+		software[PC_SOFTWARE_TIME] += counts->time[i];
+}
+
+struct pc_step;
+
+/* Immutable, and valid until pc_events_shutdown(). */
+struct pc_event {
+	int code;
+	bool plain; /* its value is its one term; no need for pc_event_value() */
+	bool additive; /* its value is the sum of its terms, one a kind */
+	uint8_t kinds; /* on other kinds of CPU it rests, by its definition */
+	uint8_t software; /* the software sources that it uses, one bit each */
+	uint16_t modes; /* the modes that any of its terms insists on */
+	uint8_t term_count; /* 0 for a software event */
+	const struct pc_term *terms; /* no two are equal */
+	const struct pc_step *formula;
+};
+
+/*
+ * For PAPI_library_init(), once pc_driver_info() can answer, and for
+ * PAPI_shutdown(), once the sets are gone. A child of fork() may call init
+ * again without shutdown. Init reads the event files that the environment
+ * names, and fails only for lack of memory.
+ */
+int pc_events_init(void);
+void pc_events_shutdown(void);
+
+/*
+ * Finds an event that this machine can count, or records why there is none:
+ * PAPI_EINVAL, PAPI_ENOEVNT, PAPI_ECMP_DISABLED or PAPI_ENOINIT. Takes no lock
+ * for an event that it has found before. For a name, call
+ * PAPI_event_name_to_code() first.
+ */
+int pc_event_resolve(int code, const struct pc_event **event);
+
+/*
+ * The value of @event, where its term i has counted counts[slots[i]], or
+ * counts[i] if @slots is NULL. @software may be NULL if it uses none. Pass
+ * differences, not totals: a formula need not be linear. Async-signal-safe.
+ */
+long long pc_event_value(const struct pc_event *event, const uint64_t *counts,
+			 const uint8_t *slots, const uint64_t *software);
+
+enum pc_placement {
+	PC_PLACE_IN_ORDER, /* term i on general counter i, if all can be */
+	PC_PLACE_FROM_TOP, /* dedicated counters, then the highest general */
+};
+
+enum pc_fit {
+	PC_NO_FIT = 0,
+	PC_FIT,
+	PC_FIT_IN_ORDER, /* only with PC_PLACE_IN_ORDER */
+};
+
+/*
+ * Gives each of @count terms (at most PMUCTR_MAX_EVENTS) a counter that is not
+ * in @taken, whenever that is possible, and fills all of events[i] for
+ * terms[i], with no period. Terms that name no mode get @modes. When
+ * PC_PLACE_IN_ORDER cannot have its order it takes dedicated counters, then the
+ * lowest general ones. Records no error. Async-signal-safe.
+ */
+enum pc_fit pc_assign(const struct pc_term *terms, unsigned int count,
+		      uint64_t taken, enum pc_placement placement,
+		      unsigned int modes, struct pmuctr_event *events);
+
+/* The counters that @events occupy, the odd halves of pairs included. */
+uint64_t pc_counters_used(const struct pmuctr_event *events,
+			  unsigned int count);
+
+/* The PAPI_USER_EVENTS_FILE option. The path is NULL if there is none. */
+int pc_events_load_file(const char *path);
+const char *pc_events_file(void);
+
+/*
+ * Fills num_preset_events, num_native_events and pmu_names. This starts
+ * libpfm4, so call it when a program asks for the component, not at init.
+ */
+struct _papi_component_option;
+void pc_events_describe_component(struct _papi_component_option *component);
+
+#endif
