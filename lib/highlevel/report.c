@@ -5,61 +5,17 @@
  */
 #include "highlevel/report.h"
 
-#include <iconv.h>
 #include <papi.h>
-#include <string.h>
-#include <wchar.h>
 
 #include "system/system.h"
-
-#define LAST_CODE_POINT 0x10ffff
+#include "text.h"
 
 struct writer {
 	FILE *out;
 	const struct pc_hl_settings *settings;
-	iconv_t decoder;
 	int depth;
 	bool object_is_empty;
 };
-
-/* The length of the UTF-8 character at @text, or 0 if none starts there. */
-static size_t character_length(iconv_t decoder, const char *text)
-{
-	wchar_t character = 0;
-	char *in = (char *)text, *out = (char *)&character;
-	size_t in_left = strnlen(text, 4), out_left = sizeof(character);
-
-	if (decoder == (iconv_t)-1)
-		return 0;
-	iconv(decoder, &in, &in_left, &out, &out_left);
-	return character <= LAST_CODE_POINT ? in - text : 0;
-}
-
-static void write_string(struct writer *writer, const char *text)
-{
-	FILE *out = writer->out;
-	size_t length;
-
-	putc_unlocked('"', out);
-	for (; *text; text += length ? length : 1) {
-		unsigned char byte = *text;
-
-		length = byte < 0x80 ? 1 :
-				       character_length(writer->decoder, text);
-		if (!length)
-			/* Spelt out, so that different names stay different. */
-			fprintf(out, "\\\\x%02x", byte);
-		else if (length > 1)
-			fwrite_unlocked(text, 1, length, out);
-		else if (byte < ' ' || byte == 0x7f)
-			fprintf(out, "\\u%04x", byte);
-		else if (byte == '"' || byte == '\\')
-			fprintf(out, "\\%c", byte);
-		else
-			putc_unlocked(byte, out);
-	}
-	putc_unlocked('"', out);
-}
 
 static void new_line(struct writer *writer)
 {
@@ -74,7 +30,7 @@ static void write_key(struct writer *writer, const char *key)
 		putc_unlocked(',', writer->out);
 	writer->object_is_empty = false;
 	new_line(writer);
-	write_string(writer, key);
+	pc_json_string(writer->out, key);
 	putc_unlocked(':', writer->out);
 }
 
@@ -106,7 +62,7 @@ static void close_object(struct writer *writer)
 static void write_text(struct writer *writer, const char *key, const char *text)
 {
 	write_key(writer, key);
-	write_string(writer, text);
+	pc_json_string(writer->out, text);
 }
 
 static void write_number(struct writer *writer, const char *key, long long n)
@@ -185,9 +141,7 @@ static void write_header(struct writer *writer)
 void pc_hl_write_report(FILE *out, const struct pc_hl_settings *settings,
 			struct pc_hl_log *logs)
 {
-	struct writer writer = { .out = out,
-				 .settings = settings,
-				 .decoder = iconv_open("WCHAR_T", "UTF-8") };
+	struct writer writer = { .out = out, .settings = settings };
 	unsigned int thread = 0;
 
 	flockfile(out);
@@ -208,6 +162,4 @@ void pc_hl_write_report(FILE *out, const struct pc_hl_settings *settings,
 	close_object(&writer);
 	putc_unlocked('\n', out);
 	funlockfile(out);
-	if (writer.decoder != (iconv_t)-1)
-		iconv_close(writer.decoder);
 }
