@@ -20,6 +20,16 @@ extern "C" {
  */
 const char *pmuctr_last_error(void);
 
+/* The value of a multiplexed event that has not had a turn yet. */
+#define PMUCTR_NOT_COUNTED (-1LL)
+
+/* For each event, the share of the time that it was counted, from 0 to 1. */
+int pmuctr_counted_share(int set, double *shares);
+
+/* How many overflows of @event reached the handler, and how many did not. */
+int pmuctr_overflow_counts(int set, int event, long long *delivered,
+			   long long *lost);
+
 /* PAPI_read(), but PAPI_EINVAL unless the set has exactly @count events. */
 int pmuctr_read_checked(int set, long long *values, int count);
 

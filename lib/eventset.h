@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /*
- * Event sets. A set lists events; each is a formula over terms, the native
- * events, which the events of a set share. While the set runs, an engine
- * supplies a rising total for each term. All else is common to the engines: a
- * reset moves the bases, and a value is its formula of (total - base).
+ * Event sets. A set lists events; each is a formula over terms, the hardware
+ * counts, which the events of a set share. While the set runs, one engine
+ * counts it.
  */
 #ifndef PC_EVENTSET_H
 #define PC_EVENTSET_H
@@ -13,46 +12,53 @@
 #include <stdint.h>
 
 #include "driver.h"
+#include "events/event.h"
 #include "lock.h"
 
 /* Of one set. Only a multiplexed set can have more than fit the counters. */
 #define PC_SET_MAX_EVENTS 192
-#define PC_SET_MAX_TERMS 192
+#define PC_SET_MAX_TERMS 256
 
-struct pc_event;
+/* The direct engine's totals: the terms, then the software sources. */
+#define PC_MAX_TOTALS (PMUCTR_MAX_EVENTS + PC_SOFTWARE_SOURCES)
+
 struct pc_set;
-struct pc_term;
 struct pc_thread;
 
 /*
  * All are called with the set locked, by any thread, and return PAPI's codes.
- * @totals has an element for each term. A failure that still has figures to
- * give (partial, or short) writes them; otherwise @totals is left alone.
+ * @values has an element for each event. They are written on success and with
+ * PAPI_ECLOST, which says that they are short.
  */
 struct pc_engine {
-	/*
-	 * Begins to count in set->context, which is open. The totals begin at
-	 * set->base[], which holds zeros on entry.
-	 */
+	/* Counts from zero in set->context, which is open. */
 	int (*start)(struct pc_set *set);
 	/*
-	 * Must be async-signal-safe, and may interrupt any other call on the
-	 * set, itself included. @rebase: the totals become the new bases.
+	 * The values since the start or the last @reset. Async-signal-safe:
+	 * without @reset it may interrupt any call on the set, itself included.
 	 */
-	int (*sample)(struct pc_set *set, uint64_t *totals, bool rebase);
-	/* Takes the last totals. Counting is over even if it fails. */
-	int (*stop)(struct pc_set *set, uint64_t *totals);
+	int (*read)(struct pc_set *set, long long *values, bool reset);
+	/* The last values. Counting is over even if it fails. */
+	int (*stop)(struct pc_set *set, long long *values);
 	/*
-	 * Optional. Frees set->engine_state, once no sample can follow. With
-	 * @forked, the engine was started by the parent and was never stopped.
+	 * Optional. Frees set->engine_state, when the set's events or options
+	 * change or it is cleaned up, and in place of stop in a @forked child.
 	 */
 	void (*release)(struct pc_set *set, bool forked);
 };
 
 /* Counts all terms at once, with their periods. */
 extern const struct pc_engine pc_direct_engine;
-/* From multiplex.c: takes a multiplexed set whose terms do not fit at once. */
+
+/* Its values since the start, whatever resets came between. Signal-safe. */
+int pc_direct_totals(struct pc_set *set, long long *values);
+
+/* From multiplex/: takes a multiplexed set whose terms do not fit at once. */
 extern const struct pc_engine pc_rotating_engine;
+
+/* Called before a multiplexed set begins to inherit, and at shutdown. */
+int pc_rotator_prepare(void);
+void pc_rotator_shutdown(void);
 
 /*
  * Overflow and profiling hook into a set with this. All are called with the
@@ -74,19 +80,13 @@ struct pc_watcher {
 };
 
 struct pc_set_event {
-	int code;
 	const struct pc_event *event;
-	/* Where each term of its formula is among the set's. */
-	uint8_t term[PAPI_MAX_INFO_TERMS];
-	uint8_t term_count;
-};
-
-/* Terms placed on counters: the argument of one PMUCTR_IOC_CONFIGURE. */
-struct pc_plan {
-	int count;
-	/* The set's term that each feeds. On unlike CPUs a term has several. */
-	uint8_t term[PMUCTR_MAX_EVENTS];
-	struct pmuctr_event events[PMUCTR_MAX_EVENTS];
+	/* Where each of its terms is among the set's. */
+	uint8_t slots[PC_MAX_TERMS];
+	/* The direct engine's overflow period for its terms, or 0. */
+	uint64_t period;
+	/* What PAPI_write() adds to its value. */
+	long long written;
 };
 
 enum pc_target {
@@ -102,20 +102,12 @@ struct pc_set {
 	bool exists;
 	bool bound;
 	bool running;
-	/* The terms that are sampled are the values: no formula is needed. */
-	bool plain;
 
 	int event_count;
 	int term_count;
-	int capacity;
 	struct pc_set_event *events;
-	const struct pc_term **terms;
-	/* Per term: events between overflows, or 0. The watcher sets them. */
-	uint64_t *periods;
-	/* Per term: its total at the last reset. */
-	uint64_t *base;
-	/* Per event: what PAPI_write() adds, and the values of the last stop. */
-	long long *written;
+	struct pc_term *terms;
+	/* Per event: the values of the last stop. */
 	long long *saved;
 
 	/*
@@ -144,11 +136,11 @@ struct pc_set {
 	void *engine_state;
 	const struct pc_watcher *watcher;
 	void *watcher_state;
-	/* The signal for the periods, or 0. The watcher sets it. */
+	/* The signal for the periods, or 0. The watcher sets both. */
 	int signal;
 
-	/* The direct engine's. page->overflow[i] is about term plan.term[i]. */
-	struct pc_plan plan;
+	/* The direct engine's. Term i is the module's event i. */
+	struct pmuctr_event plan[PMUCTR_MAX_EVENTS];
 };
 
 enum pc_access {
@@ -169,31 +161,21 @@ void pc_set_put(struct pc_set *set);
 /* The index of an event in the set, or -1. */
 int pc_set_find_event(const struct pc_set *set, int code);
 
-/*
- * Places @count of the set's terms, listed in @terms (NULL: the first @count),
- * on counters outside @taken, in the set's domain and with their periods.
- * Software terms need none. False if they do not fit. Async-signal-safe.
- */
-bool pc_plan_make(const struct pc_set *set, const uint8_t *terms, int count,
-		  uint64_t taken, struct pc_plan *plan);
-
-/* Adds what @plan counted to the totals of its terms. */
-void pc_plan_add_counts(const struct pc_plan *plan,
-			const struct pmuctr_counts *counts, uint64_t *totals);
-
-/* If @term is a software one: true, with its count in @value. */
-bool pc_term_software_count(const struct pc_term *term,
-			    const struct pmuctr_counts *counts,
-			    uint64_t *value);
+/* The set's domain, as the @modes of pc_assign(). */
+static inline unsigned int pc_set_modes(const struct pc_set *set)
+{
+	return (set->domain & PAPI_DOM_USER ? PMUCTR_EVENT_USER : 0) |
+	       (set->domain & PAPI_DOM_KERNEL ? PMUCTR_EVENT_KERNEL : 0);
+}
 
 /*
  * PAPI_OK, or PAPI_ECLOST with the reason if @counts are short: a task was
- * missed or revoked, or time passed on a kind of CPU where a term of @plan
- * rests. @since: the times at the last reset, or NULL for zeros.
+ * missed or revoked, or time has passed on a kind of CPU where an event of the
+ * set rests. @since: the times at the last reset, or NULL for zeros.
  */
-int pc_plan_check_counts(const struct pc_set *set, const struct pc_plan *plan,
-			 const struct pmuctr_counts *counts,
-			 const uint64_t *since);
+int pc_set_check_counts(const struct pc_set *set,
+			const struct pmuctr_counts *counts,
+			const uint64_t *since);
 
 /* The options PAPI_DEF_MPX_NS and PAPI_DEF_ITIMER, from option.c. */
 int pc_default_multiplex_ns(void);
