@@ -24,12 +24,9 @@ kbuild = MAKEFLAGS= $(MAKE) $(if $(Q),-s) -C $$(cat $(MODULE_DIR)/kdir) \
 	CONFIG_DEBUG_INFO_BTF_MODULES= KCFLAGS='$(WERROR) $(KCFLAGS)' \
 	$(KBUILD_OPTIONS)
 
-.PHONY: module module-path FORCE
+.PHONY: module FORCE
 ## module: pmuctr.ko for a guest kernel (KERNEL=6.1) or for yours (KDIR=DIR)
 module: $(MODULE)
-
-module-path: $(MODULE)
-	@echo $(abspath $(MODULE))
 
 # Rewritten only when the kernel has moved or has been built again.
 $(MODULE_DIR)/kdir: FORCE

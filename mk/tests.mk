@@ -59,8 +59,28 @@ $(COPIED_TEST_FILES): $(BUILD)/%: %
 
 ALL_TEST_FILES := $(sort $(TEST_PROGRAMS) $(TEST_FILES) $(COPIED_TEST_FILES))
 
-.PHONY: tests list-test-files
+ALL_TESTS := $(filter %_test %_test.sh,$(ALL_TEST_FILES))
+
+.PHONY: tests list-tests test-path test test-all
 tests: $(ALL_TEST_FILES)
 
-list-test-files:
-	@printf '%s\n' $(ALL_TEST_FILES:$(BUILD)/tests/%=%)
+# For scripts/run-tests, which names the tests that it wants in TESTS.
+list-tests:
+	@printf '%s\n' $(ALL_TESTS:$(BUILD)/tests/%=%)
+
+test-path: all $(TESTS:%=$(BUILD)/tests/%) \
+	$(filter $(addprefix $(BUILD)/tests/,$(addsuffix %,support/ $(dir $(TESTS)))), \
+		$(filter-out $(ALL_TESTS),$(ALL_TEST_FILES)))
+	@echo $(abspath $(BUILD))
+
+run-tests = scripts/need build && scripts/run-tests $(if $(Q),,--verbose) \
+	--machine '$(MACHINE)' --kernel '$(or $(KDIR),$(KERNEL))' \
+	--section '$(SECTION)' $(if $(JOBS),--jobs $(JOBS)) $(patsubst %,'%',$T)
+
+## test: the tests (T=papi/count MACHINE=arm64 KERNEL=6.1 SECTION= to choose)
+test:
+	$(Q)$(run-tests)
+
+## test-all: the same, and the slow kernels, machines and installations
+test-all:
+	$(Q)$(run-tests) --all

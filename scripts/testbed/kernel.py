@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: BSD-3-Clause
+"""A guest's kernel: one of scripts/kernel's, or a user's build folder."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from .host import Error, cached
+
+NAMES = ("6.1", "6.12", "rt", "16k", "no-perf", "debug")
+
+# The modules that a guest loads unless they are built in, in that order.
+VIRTIO = ("virtio/virtio_ring", "virtio/virtio")
+DRIVERS = {
+    "arm64": (*VIRTIO, "virtio/virtio_mmio", "char/virtio_console"),
+    "x86_64": (
+        *VIRTIO,
+        "virtio/virtio_pci_legacy_dev",
+        "virtio/virtio_pci_modern_dev",
+        "virtio/virtio_pci",
+        "char/virtio_console",
+        "../arch/x86/kernel/msr",
+    ),
+}
+IMAGES = {"arm64": "arch/arm64/boot/Image", "x86_64": "arch/x86/boot/bzImage"}
+
+NEEDED = (
+    "BINFMT_ELF BINFMT_SCRIPT BLK_DEV_INITRD DEVTMPFS FUTEX MODULES MULTIUSER "
+    "PROC_FS SYSFS VIRTIO_CONSOLE"
+)
+NEEDED_BY_ARCH = {
+    "arm64": "SERIAL_AMBA_PL011_CONSOLE VIRTIO_MMIO",
+    "x86_64": "SERIAL_8250_CONSOLE VIRTIO_PCI",
+}
+
+
+@dataclass
+class Kernel:
+    image: Path
+    modules: list[Path]
+    make_variable: str
+
+
+def enabled_options(build: Path) -> set[str]:
+    if not (build / ".config").is_file():
+        raise Error(
+            f"'{build}' is neither a kernel's build folder (with a .config) "
+            f"nor one of {', '.join(NAMES)}"
+        )
+    text = (build / ".config").read_text(errors="replace")
+    return set(re.findall(r"^CONFIG_(\w+)=[ym]$", text, re.MULTILINE))
+
+
+def default_machine(name: str) -> str:
+    if name not in NAMES and "X86_64" in enabled_options(Path(name)):
+        return "intel"
+    return "arm64"
+
+
+def from_build(arch: str, build: Path) -> Kernel:
+    enabled = enabled_options(build)
+    if arch.upper() not in enabled:
+        raise Error(f"{build} is not an {arch} kernel: choose its --machine")
+    needed = f"{NEEDED} {NEEDED_BY_ARCH[arch]}".split()
+    if missing := [f"CONFIG_{o}" for o in needed if o not in enabled]:
+        raise Error(
+            f"to be a guest, {build} needs {', '.join(missing)}; "
+            "see docs/own-kernel.md"
+        )
+    image = build / IMAGES[arch]
+    if not image.is_file():
+        raise Error(f"{image} is missing: build the kernel first")
+    modules = [build / "drivers" / f"{d}.ko" for d in DRIVERS[arch]]
+    return Kernel(image, [m for m in modules if m.exists()], f"KDIR={build}")
+
+
+def find(arch: str, name: str) -> Kernel:
+    if name not in NAMES:
+        return from_build(arch, Path(name).absolute())
+    folder = cached("scripts/kernel", "dir", arch, name)
+    modules = [folder / "modules" / f"{Path(d).name}.ko" for d in DRIVERS[arch]]
+    return Kernel(
+        folder / "image", [m for m in modules if m.exists()], f"KERNEL={name}"
+    )

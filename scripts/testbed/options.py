@@ -1,0 +1,155 @@
+# SPDX-License-Identifier: BSD-3-Clause
+"""What a guest is: the options of scripts/vm and of the test matrix."""
+
+import argparse
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .host import Error
+
+MACHINES = ("arm64", "intel", "intel-hybrid", "amd", "amd-v2")
+
+EXAMPLES = """\
+examples:
+  scripts/vm -- papi_avail -a
+  scripts/vm --machine intel --share ~/work -- ./a.out input.txt
+  scripts/vm --machine amd --peer --package linux-perf -- perf stat true
+  scripts/vm --kernel ~/linux/build
+
+The exit status is the command's, or 124 after a timeout, or 125 if the guest
+failed or its kernel logged a warning."""
+
+
+@dataclass
+class Guest:
+    machine: str = ""
+    kernel: str = "6.1"
+    cpus: int = 1
+    memory: int = 512
+    share: Path | None = None
+    peer: bool = False
+    user: str = "root"
+    env: list[str] = field(default_factory=list)
+    package: list[str] = field(default_factory=list)
+    copy: list[str] = field(default_factory=list)
+    timeout: float = 0
+    verbose: bool = False
+    stock: bool = False
+    parallel: bool = False
+    skid: int = 0
+    unlike: bool = False
+    acpi: bool = False
+    el2: bool = False
+    cpu: str = ""
+    cpu_option: list[str] = field(default_factory=list)
+    qemu: list[str] = field(default_factory=list)
+    no_module: bool = False
+    perf_driver: bool = False
+    append: list[str] = field(default_factory=list)
+    make: list[str] = field(default_factory=list)
+    command: list[str] = field(default_factory=list)
+
+    @property
+    def arch(self) -> str:
+        return "arm64" if self.machine == "arm64" else "x86_64"
+
+    @property
+    def loads_module(self) -> bool:
+        return not (self.peer or self.no_module)
+
+    def check(self) -> None:
+        if self.share and not self.share.is_dir():
+            raise Error(f"--share: {self.share} is not a folder")
+        if not 1 <= self.cpus <= 8:
+            raise Error("--cpus must be from 1 to 8")
+        if self.arch != "arm64" and (self.acpi or self.el2):
+            raise Error("--acpi and --el2 are for --machine arm64")
+        if self.stock and (self.skid or self.unlike):
+            raise Error("--skid and --unlike do not work with --stock")
+        if self.stock and self.arch != "arm64" and self.loads_module:
+            raise Error(
+                "stock QEMU has no x86 PMU: drop --stock, or add --no-module"
+            )
+
+
+def assignment(text: str) -> str:
+    name, equals, _ = text.partition("=")
+    if not (equals and name.isascii() and name.isidentifier()):
+        raise argparse.ArgumentTypeError(f"'{text}' is not NAME=VALUE")
+    return text
+
+
+def parser() -> argparse.ArgumentParser:
+    result = argparse.ArgumentParser(
+        prog="scripts/vm",
+        usage="%(prog)s [OPTION...] [-- COMMAND [ARGUMENT...]]",
+        description="Run a command, or a shell, in a guest with an emulated "
+        "PMU and pmuctr ready.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        argument_default=argparse.SUPPRESS,
+        allow_abbrev=False,
+    )
+    # fmt: off
+    add = result.add_argument
+    add("--machine", choices=MACHINES, help="default: arm64")
+    add("--kernel", metavar="NAME|DIR",
+        help="6.1 (default), 6.12, rt, 16k, no-perf, debug or a build folder")
+    add("--cpus", type=int, metavar="N", help="default: 1")
+    add("--memory", type=int, metavar="MIB",
+        help="beyond what the files take; default: 512")
+    add("--share", type=Path, metavar="DIR",
+        help="run in a copy of DIR, and bring back the files written")
+    add("--peer", action="store_true",
+        help="Debian's PAPI on perf_event instead of pmuctr")
+    add("--user", choices=("root", "member", "outsider"),
+        help="run as root (default), or in or outside the group pmuctr")
+    add("--env", action="append", type=assignment, metavar="NAME=VALUE",
+        help="set a variable for the command")
+    add("--package", action="append", metavar="NAME",
+        help="add a Debian package and the libraries that it needs")
+    add("--copy", action="append", metavar="HOST:GUEST",
+        help="add a file or folder at the path GUEST")
+    add("--timeout", type=float, metavar="SECONDS",
+        help="stop the guest after this long; default: never")
+    add("--verbose", action="store_true",
+        help="show QEMU's arguments and the kernel's log")
+
+    add = result.add_argument_group("the emulated hardware").add_argument
+    add("--stock", action="store_true",
+        help="Debian's QEMU, not the project's: no build, and no x86 PMU")
+    add("--parallel", action="store_true",
+        help="run CPUs truly at once; time no longer counts instructions")
+    add("--skid", type=int, metavar="N",
+        help="delay overflow interrupts by N instructions")
+    add("--unlike", action="store_true",
+        help="give odd CPUs another number of counters")
+    add("--acpi", action="store_true", help="arm64: boot by UEFI, with ACPI")
+    add("--el2", action="store_true",
+        help="arm64: the newest CPU, with the kernel at EL2")
+    add("--cpu", metavar="MODEL", help="another of QEMU's CPU models")
+    add("--cpu-option", action="append", metavar="NAME=VALUE",
+        help="add a property to QEMU's -cpu")
+    add("--qemu", action="append", metavar="ARGUMENT",
+        help="pass an argument to QEMU, as in --qemu=-s")
+
+    add = result.add_argument_group("the guest's software").add_argument
+    add("--no-module", action="store_true",
+        help="leave the module, $PMUCTR_MODULE, unloaded")
+    add("--perf-driver", action="store_true",
+        help="arm64: let the kernel's own driver take the PMU")
+    add("--append", action="append", metavar="TEXT",
+        help="add to the kernel's command line")
+    add("--make", action="append", type=assignment, metavar="NAME=VALUE",
+        help="build pmuctr with this variable, as in BUILD=build/asan")
+    # fmt: on
+    result.add_argument("command", nargs="*", help=argparse.SUPPRESS)
+    return result
+
+
+def parse(arguments: list[str]) -> Guest:
+    # argparse would drop a second "--", which belongs to the command.
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    guest = parser().parse_args(arguments[:end], Guest())
+    guest.command += arguments[end + 1 :]
+    return guest

@@ -1,0 +1,132 @@
+# SPDX-License-Identifier: BSD-3-Clause
+"""QEMU's command line, and the kernel's."""
+
+import time
+from pathlib import Path
+
+from .host import cached, need
+from .options import Guest
+
+CPUS = {
+    "arm64": "cortex-a57",
+    "intel": "Skylake-Server,check=off",
+    "intel-hybrid": "Skylake-Client,check=off,model=151,level=0x1a",
+    "amd": "EPYC-Rome,check=off",
+    "amd-v2": "EPYC-Milan,check=off,model=17,xlevel=0x80000022",
+}
+PMU_OPTIONS = {"intel-hybrid": ["pmu-hybrid=on"], "amd-v2": ["pmu-version=2"]}
+# perf assumes that every x86 CPU has at least the counters of the first.
+ODD_COUNTERS = {"arm64": 3, "x86_64": 6}
+
+# tests/vm/init knows the guest's ports by their numbers, from 1.
+PORTS = ("stdin", "stdout", "stderr", "share", "status")
+
+# Start-up work that is slow when emulated, and that no guest uses.
+SLOW_INITCALLS = [
+    # Self-tests and keys.
+    "blake2s_mod_init",
+    "crypto_kdf108_init",
+    "load_system_certificate_list",
+    # Whichever of these ran first would parse the kernel's BTF.
+    "bpf_key_sig_kfuncs_init",
+    "bpf_prog_test_run_init",
+    "bpf_rstat_kfunc_init",
+    "bpf_tcp_ca_kfunc_init",
+    "btf_module_init",
+    "cubictcp_register",
+    "kfunc_init",
+    # Enum names in the formats of trace events.
+    "trace_eval_init",
+    "trace_eval_sync",
+]
+ARM_PMU_INITCALLS = ["armv8_pmu_driver_init", "arm_pmu_acpi_init"]
+
+
+def binary(guest: Guest) -> str:
+    name = "qemu-system-" + guest.arch.replace("arm64", "aarch64")
+    if guest.stock:
+        need(f"qemu-{guest.arch}")
+        return name
+    need("emulator")
+    return str(cached("tests/emulator/build") / name)
+
+
+def cpu(guest: Guest) -> str:
+    # QEMU's own pointer authentication algorithm is the fast one.
+    model = "max,pauth-impdef=on" if guest.el2 else CPUS[guest.machine]
+    options = [guest.cpu or model]
+    if not guest.stock:
+        options += ["pmu=on", *PMU_OPTIONS.get(guest.machine, [])]
+    if guest.skid:
+        options.append(f"pmu-skid={guest.skid}")
+    if guest.unlike and guest.machine != "intel-hybrid":
+        options.append(f"pmu-odd-counters={ODD_COUNTERS[guest.arch]}")
+    return ",".join(options + guest.cpu_option)
+
+
+def board(guest: Guest) -> list[str]:
+    if guest.arch == "x86_64":
+        return [
+            *("-M", "pc", "-global", "PIIX4_PM.disable_s3=0"),
+            *("-device", "virtio-serial-pci,max_ports=6,ioeventfd=off"),
+        ]
+    machine = "virt,gic-version=3" + ",virtualization=on" * guest.el2
+    result = ["-M", machine, "-device", "virtio-serial-device,max_ports=6"]
+    if guest.acpi:
+        tree = cached("scripts/debian", "unpack", "arm64", "qemu-efi-aarch64")
+        firmware = tree / "usr/share/qemu-efi-aarch64/QEMU_EFI.fd"
+        result += ["-bios", str(firmware)]
+    return result
+
+
+def boot_arguments(guest: Guest) -> str:
+    skipped = list(SLOW_INITCALLS)
+    words = ["panic=-1", "cryptomgr.notests", "nokaslr", "audit=0"]
+    words.append("loglevel=7" if guest.verbose else "loglevel=5")
+    if guest.arch == "x86_64":
+        words += ["console=ttyS0", "nmi_watchdog=0", "tsc=reliable"]
+    else:
+        words.append("console=ttyAMA0")
+        if not (guest.peer or guest.perf_driver):
+            skipped += ARM_PMU_INITCALLS
+    if guest.acpi:
+        words.append("acpi=force")
+    # The kernel adds up repeated lists, so --append can extend this one.
+    words.append("initcall_blacklist=" + ",".join(skipped))
+    return " ".join(words + guest.append)
+
+
+def command(guest: Guest, image: Path, size: int, stdin: int) -> list[str]:
+    """Return QEMU's arguments, for a run in the folder of the guest's files.
+
+    size is that of the root file system.  stdin is a socket to read from,
+    or -1 for a shell on the terminal.
+    """
+    interactive = stdin < 0
+    # The archive and its unpacked files are in memory together, and the
+    # files may take only half of it.
+    memory = guest.memory + 3 * size // 2**26 * 64
+    # A fixed date makes runs repeat, but shared files need the real one.
+    date = time.strftime("%FT%T", time.gmtime()) if guest.share else "2024-01-01"
+    result = [binary(guest), "-nodefaults", "-no-user-config", "-no-reboot"]
+    result += ["-nic", "none", "-display", "none", *board(guest)]
+    result += ["-cpu", cpu(guest), "-smp", str(guest.cpus), "-m", str(memory)]
+    result += ["-seed", "1", "-rtc", f"base={date},clock=vm"]
+    if guest.parallel:
+        result += ["-accel", "tcg,thread=multi"]
+    else:
+        sleep = "on" if interactive else "off"
+        result += ["-accel", "tcg", "-icount", f"shift=0,sleep={sleep}"]
+    result += ["-kernel", str(image), "-initrd", "initramfs"]
+    result += ["-append", boot_arguments(guest)]
+
+    console = "stdio,signal=off,log" if interactive else "file,path="
+    console += "file=console" if interactive else "console"
+    result += ["-chardev", f"{console},id=console", "-serial", "chardev:console"]
+    for number, port in enumerate(PORTS, 1):
+        backend = f"file,path={port}"
+        if port == "stdin" and not interactive:
+            backend = f"socket,fd={stdin}"
+        result += ["-chardev", f"{backend},id={port}"]
+        result += ["-device", f"virtserialport,chardev={port},nr={number}"]
+    return result + guest.qemu

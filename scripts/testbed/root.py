@@ -1,0 +1,119 @@
+# SPDX-License-Identifier: BSD-3-Clause
+"""What a guest's root file system holds."""
+
+import shlex
+from pathlib import Path
+
+from .host import TOP, Error, cached, make, peer, triplet
+from .initramfs import Initramfs
+from .kernel import Kernel
+from .options import Guest
+
+# Enough to run C, C++, Fortran and OpenMP programs.
+BASE = ("busybox", "libpfm4", "libstdc++6", "libgfortran5", "libgomp1")
+MODULE = "/usr/lib/modules/pmuctr.ko"
+
+PASSWD = """\
+root:x:0:0::/root:/bin/sh
+member:x:1000:1000::/tmp:/bin/sh
+outsider:x:1001:1001::/tmp:/bin/sh
+"""
+GROUP = """\
+root:x:0:
+pmuctr:x:900:member
+member:x:1000:
+outsider:x:1001:
+"""
+
+
+def add_packages(root: Initramfs, arch: str, *packages: str) -> None:
+    tree = cached("scripts/debian", "runtime", arch, *packages)
+    for folder in sorted(tree.glob("[!.]*/")):
+        root.copy(folder.name, folder)
+
+
+def add_peer(root: Initramfs, arch: str, prefix: str) -> None:
+    root.copy(f"{prefix}/bin", peer(arch) / "bin")
+    library = peer(arch) / "lib" / triplet(arch) / "libpapi.so.7.0"
+    root.copy(f"{prefix}/lib/libpapi.so.7.0", library.resolve())
+    root.link(f"{prefix}/lib/libpapi.so", "libpapi.so.7.0")
+
+
+def add_pmuctr(root: Initramfs, guest: Guest, kernel: Kernel) -> None:
+    variables = (kernel.make_variable, *guest.make)
+    paths = make(guest.arch, *variables, "guest-paths").splitlines()
+    stage, module = map(Path, paths[-2:])
+    root.copy(MODULE, module)
+    for pattern in ("bin", "lib/*.so*", "share/pmuctr"):
+        for path in sorted(stage.glob(pattern)):
+            root.copy(f"/usr/{path.relative_to(stage)}", path)
+
+
+def add_copy(root: Initramfs, argument: str) -> None:
+    source, _, name = argument.rpartition(":")
+    if not (source and name.startswith("/") and Path(source).exists()):
+        raise Error(f"--copy {argument}: give an existing HOST path and :/GUEST")
+    root.copy(name, Path(source).resolve())
+
+
+def environment(guest: Guest) -> list[str]:
+    """Return the variables that tell tests where they are running."""
+    return [
+        f"PMUCTR_MACHINE={guest.machine}",
+        f"PMUCTR_KERNEL={guest.kernel}",
+        f"PMUCTR_MODULE={MODULE}",
+        f"PMUCTR_ICOUNT={not guest.parallel:d}",
+        f"PMUCTR_STOCK={guest.stock:d}",
+        f"PMUCTR_SKID={guest.skid}",
+        f"PMUCTR_UNLIKE={guest.unlike or guest.machine == 'intel-hybrid':d}",
+        "PMUCTR_PEER=/opt/peer",
+        *guest.env,
+    ]
+
+
+def add_job(root: Initramfs, guest: Guest, kernel: Kernel, stdin: str) -> None:
+    """Tell tests/vm/init what to do.  All of the user's text is quoted."""
+    settings = {
+        "drivers": " ".join(module.name for module in kernel.modules),
+        "module": MODULE if guest.loads_module else "",
+        "user": guest.user,
+        "stdin": stdin,
+    }
+    root.text(
+        "/etc/vm/settings",
+        "".join(f"{k}={shlex.quote(v)}\n" for k, v in settings.items()),
+    )
+    root.text(
+        "/etc/vm/command",
+        "export PATH=/usr/local/bin:/usr/bin:/usr/sbin\n"
+        f"export {shlex.join(environment(guest))}\n"
+        f"cd {'/share' if guest.share else '/tmp'}\n"
+        f"exec {shlex.join(guest.command or ['sh'])}\n",
+    )
+
+
+def assemble(guest: Guest, kernel: Kernel, stdin: str) -> Initramfs:
+    root = Initramfs()
+    for name in ("/dev", "/proc", "/sys", "/root", "/run", "/usr/local/bin"):
+        root.folder(name)
+    root.folder("/tmp", 0o1777)
+    root.text("/etc/passwd", PASSWD)
+    root.text("/etc/group", GROUP)
+    root.text("/etc/hosts", "127.0.0.1 localhost guest\n")
+    add_packages(root, guest.arch, *BASE)
+    if guest.package:
+        add_packages(root, guest.arch, *sorted(set(guest.package)))
+    root.copy("/init", TOP / "tests/vm/init")
+    for module in kernel.modules:
+        root.copy(f"/usr/lib/modules/{module.name}", module)
+    add_peer(root, guest.arch, "/opt/peer")
+    if guest.peer:
+        add_peer(root, guest.arch, "/usr")
+    else:
+        add_pmuctr(root, guest, kernel)
+    for argument in guest.copy:
+        add_copy(root, argument)
+    if guest.share:
+        root.copy("/share", guest.share.resolve())
+    add_job(root, guest, kernel, stdin)
+    return root
