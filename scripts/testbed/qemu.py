@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from .host import cached, need
+from .kernel import NAMES
 from .options import Guest
 
 CPUS = {
@@ -21,24 +22,22 @@ ODD_COUNTERS = {"arm64": 3, "x86_64": 6}
 # tests/vm/init knows the guest's ports by their numbers, from 1.
 PORTS = ("stdin", "stdout", "stderr", "share", "status")
 
-# Start-up work that is slow when emulated, and that no guest uses.
-SLOW_INITCALLS = [
-    # Self-tests and keys.
-    "blake2s_mod_init",
-    "crypto_kdf108_init",
-    "load_system_certificate_list",
-    # Whichever of these ran first would parse the kernel's BTF.
-    "bpf_key_sig_kfuncs_init",
-    "bpf_prog_test_run_init",
-    "bpf_rstat_kfunc_init",
-    "bpf_tcp_ca_kfunc_init",
-    "btf_module_init",
-    "cubictcp_register",
-    "kfunc_init",
-    # Enum names in the formats of trace events.
-    "trace_eval_init",
-    "trace_eval_sync",
-]
+# Start-up work of Debian's kernels that is slow when emulated, and that no
+# guest uses: self-tests and keys, enum names for trace events, and the users
+# of BTF, whose first would parse all of it.
+SLOW_INITCALLS = """
+    blake2s_mod_init crypto_kdf108_init jent_mod_init
+    load_system_certificate_list
+
+    trace_eval_init trace_eval_sync
+
+    bpf_dummy_struct_ops_init bpf_fs_kfuncs_init bpf_key_sig_kfuncs_init
+    bpf_kfunc_init bpf_kprobe_multi_kfuncs_init bpf_map_iter_init
+    bpf_prog_test_run_init bpf_rstat_kfunc_init bpf_tcp_ca_kfunc_init
+    btf_module_init cpumask_kfunc_init crypto_kfunc_init cubictcp_register
+    hid_bpf_init hid_bpf_struct_ops_init init_subsystem kfunc_init scx_init
+    xdp_metadata_init
+""".split()
 ARM_PMU_INITCALLS = ["armv8_pmu_driver_init", "arm_pmu_acpi_init"]
 
 
@@ -80,7 +79,7 @@ def board(guest: Guest) -> list[str]:
 
 
 def boot_arguments(guest: Guest) -> str:
-    skipped = list(SLOW_INITCALLS)
+    skipped = list(SLOW_INITCALLS) if guest.kernel in NAMES else []
     words = ["panic=-1", "cryptomgr.notests", "nokaslr", "audit=0"]
     words.append("loglevel=7" if guest.verbose else "loglevel=5")
     if guest.arch == "x86_64":
@@ -92,7 +91,8 @@ def boot_arguments(guest: Guest) -> str:
     if guest.acpi:
         words.append("acpi=force")
     # The kernel adds up repeated lists, so --append can extend this one.
-    words.append("initcall_blacklist=" + ",".join(skipped))
+    if skipped:
+        words.append("initcall_blacklist=" + ",".join(skipped))
     return " ".join(words + guest.append)
 
 
