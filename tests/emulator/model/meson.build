@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
+softmmu_ss.add(files('wake.c'))
 specific_ss.add(files('report.c', 'retire.c', 'translate.c'))
 specific_ss.add(when: 'TARGET_X86_64',
                 if_true: files('amd.c', 'intel.c', 'x86.c', 'x86-decode.c'))
