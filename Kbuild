@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: GPL-2.0
+
+obj-m := pmuctr.o
+
+pmuctr-y := $(addprefix kmod/, access.o context.o count.o cpu.o device.o family.o \
+	main.o overflow.o power.o program.o registers.o sched.o share.o slot.o)
+pmuctr-$(CONFIG_X86_64) += $(addprefix arch/x86/kmod/, amd.o intel.o lease.o \
+	pmu.o rdpmc.o)
+pmuctr-$(CONFIG_ARM64) += $(addprefix arch/arm64/kmod/, irq.o pmuv3.o)
+
+ccflags-y := -I$(src)/include/uapi -I$(src)/kmod -I$(obj)
+
+# These run at every context switch, where a tracer's hooks cost too much.
+CFLAGS_REMOVE_kmod/sched.o := $(CC_FLAGS_FTRACE)
+CFLAGS_REMOVE_kmod/slot.o := $(CC_FLAGS_FTRACE)
+
+quiet_cmd_features = PROBE   $@
+      cmd_features = $(CONFIG_SHELL) $(src)/kmod/compat/probe.sh $< \
+	$(objtree)/Module.symvers $(CC) $(NOSTDINC_FLAGS) $(LINUXINCLUDE) \
+	$(KBUILD_CPPFLAGS) $(KBUILD_CFLAGS) > $@
+
+$(obj)/kernel_features.h: $(src)/kmod/compat/tests.c $(objtree)/Module.symvers
+	$(call cmd,features)
+
+$(addprefix $(obj)/,$(pmuctr-y)): $(obj)/kernel_features.h
+clean-files := kernel_features.h

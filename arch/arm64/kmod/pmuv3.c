@@ -1,0 +1,299 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Arm's PMUv3 (Arm ARM, "The Performance Monitors Extension"). */
+#include <linux/bitfield.h>
+#include <asm/arch_timer.h>
+#include <asm/cputype.h>
+#include <asm/irq_regs.h>
+#include <asm/sysreg.h>
+#include <asm/virt.h>
+
+#include "irq.h"
+#include "pmu.h"
+
+#define DFR0_PMUVER GENMASK_ULL(11, 8)
+#define PMUVER_3P1 0x4
+#define PMUVER_PRIVATE 0xf
+
+#define PMCR_ENABLE BIT(0)
+#define PMCR_RESET_EVENTS BIT(1)
+#define PMCR_RESET_CYCLES BIT(2)
+#define PMCR_LONG_CYCLES BIT(6)
+#define PMCR_COUNTERS GENMASK(15, 11)
+
+#define TYPE_EXCLUDE_EL1 BIT(31)
+#define TYPE_EXCLUDE_EL0 BIT(30)
+#define TYPE_INCLUDE_EL2 BIT(27)
+
+/* Reads only: PMUSERENR_EL0.EN would let user mode write everything. */
+#define USER_READ_CYCLES BIT(2)
+#define USER_READ_EVENTS BIT(3)
+
+#define CYCLES_INDEX 31
+#define EVERY_COUNTER GENMASK(31, 0)
+#define EVENT_CHAIN 0x1e
+
+/* Each counter by name: user mode can write PMSELR_EL0, and it needs an isb. */
+/* clang-format off */
+#define EACH_EVENT_COUNTER(CASE)					\
+	CASE(0) CASE(1) CASE(2) CASE(3) CASE(4) CASE(5) CASE(6) CASE(7)	\
+	CASE(8) CASE(9) CASE(10) CASE(11) CASE(12) CASE(13) CASE(14)	\
+	CASE(15) CASE(16) CASE(17) CASE(18) CASE(19) CASE(20) CASE(21)	\
+	CASE(22) CASE(23) CASE(24) CASE(25) CASE(26) CASE(27) CASE(28)	\
+	CASE(29) CASE(30)
+/* clang-format on */
+
+static __always_inline u64 read_count(unsigned int counter)
+{
+#define READ_COUNT(n) \
+	case n:       \
+		return read_sysreg(pmevcntr##n##_el0);
+
+	switch (counter) {
+		EACH_EVENT_COUNTER(READ_COUNT)
+	}
+	return read_sysreg(pmccntr_el0);
+}
+
+static u64 read_type(unsigned int counter)
+{
+#define READ_TYPE(n) \
+	case n:      \
+		return read_sysreg(pmevtyper##n##_el0);
+
+	switch (counter) {
+		EACH_EVENT_COUNTER(READ_TYPE)
+	}
+	return read_sysreg(pmccfiltr_el0);
+}
+
+static __always_inline u64 take_count(unsigned int counter)
+{
+	u64 value;
+
+#define TAKE_COUNT(n)                                   \
+	case n:                                         \
+		value = read_sysreg(pmevcntr##n##_el0); \
+		write_sysreg(0, pmevcntr##n##_el0);     \
+		return value;
+
+	switch (counter) {
+		EACH_EVENT_COUNTER(TAKE_COUNT)
+	}
+	value = read_sysreg(pmccntr_el0);
+	write_sysreg(0, pmccntr_el0);
+	return value;
+}
+
+/*
+ * With PMCR_EL0.LP clear an event counter overflows at bit 32 even where it has
+ * 64 bits. The cycle counter need not offer that, so its sign is extended.
+ */
+static __always_inline void set_up_counter(unsigned int counter, u64 type,
+					   s32 value)
+{
+#define SET_UP(n)                                            \
+	case n:                                              \
+		write_sysreg(type, pmevtyper##n##_el0);      \
+		write_sysreg((u32)value, pmevcntr##n##_el0); \
+		return;
+
+	switch (counter) {
+		EACH_EVENT_COUNTER(SET_UP)
+	}
+	write_sysreg(type, pmccfiltr_el0);
+	write_sysreg((s64)value, pmccntr_el0);
+}
+
+static u64 enable_bit(unsigned int counter)
+{
+	return BIT(min_t(unsigned int, counter, CYCLES_INDEX));
+}
+
+static void pmuv3_start(const struct pmuctr_hw_event *event, s32 value)
+{
+	set_up_counter(event->counter, event->control, value);
+	/* The counter must not run under its old type. */
+	isb();
+	write_sysreg(enable_bit(event->counter), pmcntenset_el0);
+}
+
+static s32 pmuv3_stop(const struct pmuctr_hw_event *event)
+{
+	u64 bit = enable_bit(event->counter);
+	s32 value;
+
+	write_sysreg(bit, pmcntenclr_el0);
+	/* It must have stopped before we read and clear it. */
+	isb();
+	value = take_count(event->counter);
+	if (unlikely(value >= 0))
+		write_sysreg(bit, pmovsclr_el0);
+	return value;
+}
+
+static s32 pmuv3_read(const struct pmuctr_hw_event *event)
+{
+	isb();
+	return read_count(event->counter);
+}
+
+static void pmuv3_acknowledge(const struct pmuctr_kind *kind)
+{
+	write_sysreg(EVERY_COUNTER, pmovsclr_el0);
+}
+
+/* The return to user mode synchronises this. */
+static void pmuv3_user_access(bool open)
+{
+	write_sysreg(open ? USER_READ_CYCLES | USER_READ_EVENTS : 0,
+		     pmuserenr_el0);
+}
+
+static unsigned int pmu_version(void)
+{
+	unsigned int version =
+		FIELD_GET(DFR0_PMUVER, read_sysreg(id_aa64dfr0_el1));
+
+	return version == PMUVER_PRIVATE ? 0 : version;
+}
+
+static void pmuv3_describe(struct pmuctr_kind *kind)
+{
+	u64 low, high;
+
+	kind->id = read_cpuid_id();
+	kind->version = pmu_version();
+	/* Without its interrupt, a counter would wrap unseen. */
+	if (!kind->version || !pmuctr_this_cpu_has_irq())
+		return;
+
+	kind->counters =
+		(BIT_ULL(FIELD_GET(PMCR_COUNTERS, read_sysreg(pmcr_el0))) - 1) |
+		BIT_ULL(PMUCTR_FIXED);
+	kind->code_mask = kind->version >= PMUVER_3P1 ? 0xffff : 0x3ff;
+	low = read_sysreg(pmceid0_el0);
+	high = read_sysreg(pmceid1_el0);
+	kind->events[0] = lower_32_bits(low) | (u64)lower_32_bits(high) << 32;
+	kind->events[1] = upper_32_bits(low) | (u64)upper_32_bits(high) << 32;
+}
+
+/* Enables and flags are unknown after a reset, so this assumes nothing. */
+static void pmuv3_cpu_stop(const struct pmuctr_kind *kind)
+{
+	write_sysreg(0, pmuserenr_el0);
+	write_sysreg(EVERY_COUNTER, pmcntenclr_el0);
+	write_sysreg(EVERY_COUNTER, pmintenclr_el1);
+	isb();
+	write_sysreg(PMCR_RESET_EVENTS | PMCR_RESET_CYCLES | PMCR_LONG_CYCLES,
+		     pmcr_el0);
+	write_sysreg(EVERY_COUNTER, pmovsclr_el0);
+	isb();
+}
+
+static void pmuv3_cpu_start(const struct pmuctr_kind *kind)
+{
+	pmuv3_cpu_stop(kind);
+	write_sysreg((kind->counters & PMUCTR_GENERAL_MASK) | BIT(CYCLES_INDEX),
+		     pmintenset_el1);
+	write_sysreg(PMCR_ENABLE | PMCR_LONG_CYCLES, pmcr_el0);
+	isb();
+}
+
+static void dump_global(struct pmuctr_dump *dump, const char *name, u64 value)
+{
+	pmuctr_dump_add(dump, PMUCTR_REGISTER_GLOBAL, 0, 0, value, "%s", name);
+}
+
+static void pmuv3_dump(const struct pmuctr_kind *kind, struct pmuctr_dump *dump)
+{
+	unsigned int counter;
+	u64 left;
+
+	dump_global(dump, "PMCR_EL0", read_sysreg(pmcr_el0));
+	dump_global(dump, "PMCNTENSET_EL0", read_sysreg(pmcntenset_el0));
+	dump_global(dump, "PMINTENSET_EL1", read_sysreg(pmintenset_el1));
+	dump_global(dump, "PMOVSSET_EL0", read_sysreg(pmovsset_el0));
+	dump_global(dump, "PMUSERENR_EL0", read_sysreg(pmuserenr_el0));
+	for_each_counter(counter, left, kind->counters)
+	{
+		bool cycles = counter == PMUCTR_FIXED;
+
+		pmuctr_dump_add(dump, PMUCTR_REGISTER_SELECT, counter, 0,
+				read_type(counter),
+				cycles ? "PMCCFILTR_EL0" : "PMEVTYPER%u_EL0",
+				counter);
+		pmuctr_dump_add(dump, PMUCTR_REGISTER_COUNT, counter, 0,
+				read_count(counter),
+				cycles ? "PMCCNTR_EL0" : "PMEVCNTR%u_EL0",
+				counter);
+	}
+}
+
+static int pmuv3_encode(const struct pmuctr_event *event,
+			struct pmuctr_hw_event *hw)
+{
+	bool kernel = event->flags & PMUCTR_EVENT_KERNEL;
+
+	/* It counts the overflows of its neighbour, who may be someone else. */
+	if (event->code == EVENT_CHAIN)
+		return -EOPNOTSUPP;
+
+	hw->min_interval = 1;
+	hw->control = event->code;
+	if (!(event->flags & PMUCTR_EVENT_USER))
+		hw->control |= TYPE_EXCLUDE_EL0;
+	/* Under a kernel at EL2 (VHE), EL1 belongs to guests. */
+	if (kernel && is_kernel_in_hyp_mode())
+		hw->control |= TYPE_INCLUDE_EL2 | TYPE_EXCLUDE_EL1;
+	else if (!kernel)
+		hw->control |= TYPE_EXCLUDE_EL1;
+	return 0;
+}
+
+static irqreturn_t pmuv3_interrupt(int irq, void *unused)
+{
+	/* A switch may have cleared the flag while the interrupt was on its way. */
+	return IRQ_RETVAL(pmuctr_interrupt(get_irq_regs()));
+}
+
+static const struct pmuctr_pmu pmuv3 = {
+	.start = pmuv3_start,
+	.stop = pmuv3_stop,
+	.read = pmuv3_read,
+	.acknowledge = pmuv3_acknowledge,
+	.user_access = pmuv3_user_access,
+	.describe = pmuv3_describe,
+	.cpu_start = pmuv3_cpu_start,
+	.cpu_stop = pmuv3_cpu_stop,
+	.dump = pmuv3_dump,
+	.encode = pmuv3_encode,
+	.tick_constant = true,
+	.vendor = PMUCTR_VENDOR_ARM,
+};
+
+/* Firmware may have left an overflow pending, and the interrupt is a level. */
+static void quieten(void)
+{
+	if (pmu_version())
+		pmuv3_cpu_stop(NULL);
+}
+
+int pmuctr_pmu_probe(void)
+{
+	if (!pmu_version()) {
+		pr_err("this processor has no PMUv3; in a virtual machine, give the guest a PMU\n");
+		return -ENODEV;
+	}
+	pmuctr_pmu = pmuv3;
+	pmuctr_pmu.tick_hz = arch_timer_get_cntfrq();
+	if (!pmuctr_pmu.tick_hz) {
+		pr_err("the firmware has not set CNTFRQ_EL0; update it\n");
+		return -ENODEV;
+	}
+	return pmuctr_irqs_request(pmuv3_interrupt, quieten);
+}
+
+void pmuctr_pmu_remove(void)
+{
+	pmuctr_irqs_free();
+}

@@ -1,0 +1,347 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Intel's architectural PMU (SDM volume 3, "Performance Monitoring"). */
+#include <linux/bitfield.h>
+#include <linux/sched/smt.h>
+#include <asm/processor.h>
+
+#include "x86.h"
+
+#define LEAF_PMU 0x0a
+#define PMU_EAX_VERSION GENMASK(7, 0)
+#define PMU_EAX_COUNTERS GENMASK(15, 8)
+#define PMU_EAX_WIDTH GENMASK(23, 16)
+#define PMU_EAX_EVENTS GENMASK(31, 24)
+#define PMU_EDX_FIXED GENMASK(4, 0)
+#define PMU_EDX_FIXED_WIDTH GENMASK(12, 5)
+
+#define LEAF_FEATURES 0x07
+#define FEATURES_1_EAX_PMU_EXTENSION BIT(8)
+
+#define LEAF_HYBRID 0x1a
+#define HYBRID_EAX_TYPE GENMASK(31, 24)
+#define HYBRID_TYPE_CORE 0x40
+
+#define LEAF_PMU_EXTENSION 0x23
+#define EXTENSION_EAX_COUNTERS BIT(1)
+#define EXTENSION_EBX_UMASK2 BIT(0)
+#define EXTENSION_EBX_EQUAL BIT(1)
+
+#define SELECT_EQUAL BIT_ULL(36)
+#define SELECT_UMASK2 GENMASK_ULL(47, 40)
+#define SELECT_EVENT GENMASK_ULL(7, 0)
+
+#define PMC0 0xc1
+#define PERFEVTSEL0 0x186
+#define FIXED_CTR0 0x309
+#define FIXED_CTR_CTRL 0x38d
+#define GLOBAL_STATUS 0x38e
+#define GLOBAL_CTRL 0x38f
+#define GLOBAL_OVF_CTRL 0x390
+#define V6_GP0_CTR 0x1900
+#define V6_GP0_CFG_A 0x1901
+#define V6_STRIDE 4
+
+#define FIXED_FIELD 0xfULL
+#define FIXED_KERNEL BIT(0)
+#define FIXED_USER BIT(1)
+#define FIXED_INTERRUPT BIT(3)
+#define RDPMC_FIXED BIT(30)
+
+/* The legacy addresses of both kinds run into other MSRs beyond these. */
+#define LEGACY_GENERAL GENMASK_ULL(7, 0)
+#define LEGACY_FIXED GENMASK_ULL(3, 0)
+
+#define INST_RETIRED_PRECISE 0x01c0
+
+static u64 fixed_value_mask __read_mostly;
+static DEFINE_PER_CPU(u64, fixed_control); /* what the MSR holds */
+static DEFINE_PER_CPU(u64, saved_fixed_control);
+
+static void write_fixed_control(unsigned int fixed, u64 field)
+{
+	u64 *control = this_cpu_ptr(&fixed_control);
+
+	*control &= ~(FIXED_FIELD << fixed * FIXED_BITS);
+	*control |= field << fixed * FIXED_BITS;
+	wrmsrq(FIXED_CTR_CTRL, *control);
+}
+
+static void write_fixed(unsigned int fixed, s32 value)
+{
+	wrmsrq(FIXED_CTR0 + fixed, value & fixed_value_mask);
+}
+
+static s32 intel_read(const struct pmuctr_hw_event *event)
+{
+	if (event->counter < PMUCTR_FIXED)
+		return native_read_pmc(event->counter);
+	return native_read_pmc(RDPMC_FIXED | (event->counter - PMUCTR_FIXED));
+}
+
+static noinline void fixed_start(const struct pmuctr_hw_event *event, s32 value)
+{
+	unsigned int fixed = event->counter - PMUCTR_FIXED;
+
+	if (value != PMUCTR_REST)
+		write_fixed(fixed, value);
+	write_fixed_control(fixed, event->control);
+}
+
+static noinline s32 fixed_stop(const struct pmuctr_hw_event *event)
+{
+	unsigned int fixed = event->counter - PMUCTR_FIXED;
+	s32 value;
+
+	write_fixed_control(fixed, 0);
+	value = intel_read(event);
+	write_fixed(fixed, PMUCTR_REST);
+	if (value >= 0)
+		x86_overflow_seen(event->counter);
+	return value;
+}
+
+static void intel_start(const struct pmuctr_hw_event *event, s32 value)
+{
+	if (event->counter < PMUCTR_FIXED)
+		general_start(event, value);
+	else
+		fixed_start(event, value);
+}
+
+static s32 intel_stop(const struct pmuctr_hw_event *event)
+{
+	return event->counter < PMUCTR_FIXED ? general_stop(event) :
+					       fixed_stop(event);
+}
+
+static void intel_cpu_start(const struct pmuctr_kind *kind)
+{
+	u64 left, control = x86_read_msr(FIXED_CTR_CTRL);
+	unsigned int fixed;
+
+	__this_cpu_write(saved_fixed_control, control);
+	__this_cpu_write(fixed_control, control);
+	for_each_counter(fixed, left, kind->counters >> PMUCTR_FIXED)
+	{
+		write_fixed_control(fixed, 0);
+		write_fixed(fixed, PMUCTR_REST);
+	}
+	x86_cpu_start(kind);
+}
+
+static void intel_cpu_stop(const struct pmuctr_kind *kind)
+{
+	unsigned int fixed;
+	u64 left;
+
+	x86_cpu_stop(kind);
+	for_each_counter(fixed, left, kind->counters >> PMUCTR_FIXED)
+		write_fixed(fixed, 0);
+	/* perf keeps a copy, and writes the MSR only when its copy changes. */
+	if (kind->counters >> PMUCTR_FIXED)
+		wrmsrq(FIXED_CTR_CTRL, __this_cpu_read(saved_fixed_control));
+}
+
+static bool is_model(const u8 *models, size_t count)
+{
+	return boot_cpu_data.x86 == 6 &&
+	       memchr(models, boot_cpu_data.x86_model, count);
+}
+
+/* Errata BJ122, BV98, HSD29: these spill into the sibling thread's counter. */
+static bool corrupts_sibling(u64 code)
+{
+	static const u8 sandy_bridge_to_haswell[] = { 0x2a, 0x2d, 0x3a, 0x3e,
+						      0x3c, 0x3f, 0x45, 0x46 };
+	u64 event = code & SELECT_EVENT;
+
+	return event >= 0xd0 && event <= 0xd3 && sched_smt_active() &&
+	       is_model(sandy_bridge_to_haswell,
+			ARRAY_SIZE(sandy_bridge_to_haswell));
+}
+
+/* As perf's *_limit_period(): a shorter one can interrupt for ever. */
+static u16 min_interval(const struct pmuctr_event *event)
+{
+	static const u8 nehalem_and_haswell[] = { 0x1a, 0x1e, 0x1f, 0x2e,
+						  0x3c, 0x3f, 0x45, 0x46 };
+
+	if (!event->period)
+		return MIN_INTERVAL;
+	if ((u16)event->code == INST_RETIRED_PRECISE)
+		return 128;
+	if (is_model(nehalem_and_haswell, ARRAY_SIZE(nehalem_and_haswell)))
+		return 32;
+	return MIN_INTERVAL;
+}
+
+static int intel_encode(const struct pmuctr_event *event,
+			struct pmuctr_hw_event *hw)
+{
+	hw->min_interval = min_interval(event);
+	if (event->counter >= PMUCTR_FIXED) {
+		hw->control =
+			FIXED_INTERRUPT |
+			(event->flags & PMUCTR_EVENT_USER ? FIXED_USER : 0) |
+			(event->flags & PMUCTR_EVENT_KERNEL ? FIXED_KERNEL : 0);
+		return 0;
+	}
+	if (corrupts_sibling(event->code))
+		return -EOPNOTSUPP;
+	hw->control = x86_select_value(event);
+	return 0;
+}
+
+static bool has_leaf(u32 leaf)
+{
+	return cpuid_eax(0) >= leaf;
+}
+
+/* Leaf 0x23 speaks of this very core; leaf 0x0a of what all cores have. */
+static bool read_extension(struct pmuctr_kind *kind, u64 *general, u64 *fixed)
+{
+	u32 eax, ebx, ecx, edx;
+
+	if (!has_leaf(LEAF_PMU_EXTENSION))
+		return false;
+	cpuid_count(LEAF_FEATURES, 1, &eax, &ebx, &ecx, &edx);
+	if (!(eax & FEATURES_1_EAX_PMU_EXTENSION))
+		return false;
+
+	cpuid_count(LEAF_PMU_EXTENSION, 0, &eax, &ebx, &ecx, &edx);
+	if (ebx & EXTENSION_EBX_UMASK2)
+		kind->code_mask |= SELECT_UMASK2;
+	if (ebx & EXTENSION_EBX_EQUAL)
+		kind->code_mask |= SELECT_EQUAL;
+	if (!(eax & EXTENSION_EAX_COUNTERS))
+		return false;
+
+	cpuid_count(LEAF_PMU_EXTENSION, 1, &eax, &ebx, &ecx, &edx);
+	*general = eax;
+	*fixed = ebx;
+	return true;
+}
+
+static u64 first_bits(unsigned int count)
+{
+	return BIT_ULL(min(count, 32U)) - 1;
+}
+
+/* A hypervisor may list counters whose MSRs fault. */
+static u64 that_answer(u64 counters, u32 first_msr, u32 stride)
+{
+	unsigned int counter;
+	u64 left, value;
+
+	for_each_counter(counter, left,
+			 counters) if (rdmsrq_safe(first_msr + counter * stride,
+						   &value))
+		counters &= ~BIT_ULL(counter);
+	return counters;
+}
+
+static void intel_describe(struct pmuctr_kind *kind)
+{
+	u32 eax, ebx, ecx, edx;
+	u64 general, fixed;
+
+	cpuid(LEAF_PMU, &eax, &ebx, &ecx, &edx);
+	kind->version = FIELD_GET(PMU_EAX_VERSION, eax);
+	kind->events[0] = ~ebx & first_bits(FIELD_GET(PMU_EAX_EVENTS, eax));
+	kind->code_mask = SELECT_CODE;
+	if (boot_cpu_has(X86_FEATURE_HYBRID_CPU) && has_leaf(LEAF_HYBRID))
+		kind->id = cpuid_eax(LEAF_HYBRID);
+
+	general = first_bits(FIELD_GET(PMU_EAX_COUNTERS, eax));
+	fixed = first_bits(FIELD_GET(PMU_EDX_FIXED, edx));
+	if (kind->version >= 5)
+		fixed |= ecx;
+	/* Alder Lake's large cores have 8 and 4, but no leaf that says so. */
+	if (!read_extension(kind, &general, &fixed) && kind->version >= 5 &&
+	    FIELD_GET(HYBRID_EAX_TYPE, kind->id) == HYBRID_TYPE_CORE) {
+		general = LEGACY_GENERAL;
+		fixed = LEGACY_FIXED;
+	}
+
+	/* With this microcode, any transaction overwrites counter 3. */
+	if (boot_cpu_has(X86_FEATURE_TSX_FORCE_ABORT) &&
+	    boot_cpu_has(X86_FEATURE_RTM))
+		general &= ~BIT_ULL(3);
+
+	if (x86_layout.needs_placeholder) {
+		/* The placeholder sits on one, and perf rewrites their control. */
+		fixed = 0;
+	} else {
+		general &= LEGACY_GENERAL;
+		fixed &= LEGACY_FIXED;
+	}
+	kind->counters = that_answer(general, x86_layout.bank.select,
+				     x86_layout.bank.stride) |
+			 that_answer(fixed, FIXED_CTR0, 1) << PMUCTR_FIXED;
+}
+
+static void intel_dump(const struct pmuctr_kind *kind, struct pmuctr_dump *dump)
+{
+	unsigned int fixed;
+	u64 left;
+
+	x86_dump_global(dump, "IA32_PERF_GLOBAL_CTRL", GLOBAL_CTRL);
+	x86_dump_global(dump, "IA32_PERF_GLOBAL_STATUS", GLOBAL_STATUS);
+	x86_dump_global(dump, "IA32_FIXED_CTR_CTRL", FIXED_CTR_CTRL);
+	x86_dump_general(kind, dump);
+	for_each_counter(fixed, left, kind->counters >> PMUCTR_FIXED)
+		pmuctr_dump_add(dump, PMUCTR_REGISTER_COUNT,
+				PMUCTR_FIXED + fixed, FIXED_CTR0 + fixed,
+				x86_read_msr(FIXED_CTR0 + fixed),
+				"IA32_FIXED_CTR%u", fixed);
+}
+
+static u64 width_mask(unsigned int width)
+{
+	return GENMASK_ULL(clamp(width, 32U, 64U) - 1, 0);
+}
+
+bool intel_probe(void)
+{
+	/* These sign-extend 32 bits, which is all that we ever write. */
+	static const struct x86_bank legacy = { PERFEVTSEL0, PMC0, 1 };
+	static const struct x86_bank v6 = { V6_GP0_CFG_A, V6_GP0_CTR,
+					    V6_STRIDE };
+	u32 eax, ebx, ecx, edx;
+	unsigned int version;
+	u64 value;
+
+	if (!has_leaf(LEAF_PMU))
+		return false;
+	cpuid(LEAF_PMU, &eax, &ebx, &ecx, &edx);
+	version = FIELD_GET(PMU_EAX_VERSION, eax);
+	if (version < 2 || !FIELD_GET(PMU_EAX_COUNTERS, eax) ||
+	    rdmsrq_safe(GLOBAL_CTRL, &value))
+		return false;
+
+	x86_layout = (struct x86_layout){
+		.bank = version >= 6 ? v6 : legacy,
+		.reserved_as = legacy,
+		.value_mask = width_mask(FIELD_GET(PMU_EAX_WIDTH, eax)),
+		.global_control = GLOBAL_CTRL,
+		.status_clear = GLOBAL_OVF_CTRL,
+		.fixed_control = FIXED_CTR_CTRL,
+		.needs_placeholder = version >= 6,
+		.select_name = "IA32_PERFEVTSEL",
+		.count_name = "IA32_PMC",
+	};
+	fixed_value_mask = width_mask(FIELD_GET(PMU_EDX_FIXED_WIDTH, edx));
+
+	pmuctr_pmu = (struct pmuctr_pmu){
+		.start = intel_start,
+		.stop = intel_stop,
+		.read = intel_read,
+		.describe = intel_describe,
+		.cpu_start = intel_cpu_start,
+		.cpu_stop = intel_cpu_stop,
+		.dump = intel_dump,
+		.encode = intel_encode,
+		.vendor = PMUCTR_VENDOR_INTEL,
+	};
+	return true;
+}

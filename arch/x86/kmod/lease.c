@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Borrowing the PMU from perf_event. It reserves every counter of the machine
+ * for its first hardware event, so there is no splitting: all or nothing.
+ */
+#include <linux/cpu.h>
+#include <linux/perf_event.h>
+#include <asm/nmi.h>
+
+#include "x86.h"
+
+#define FIXED_MODES 0x3ULL
+#define TEST_PATTERN 0x5aa5
+
+/* These change with hotplug held off. */
+static u64 reserved;
+static DEFINE_PER_CPU(struct perf_event *, placeholder);
+static enum cpuhp_state hotplug_state;
+
+static void unreserve(void)
+{
+	const struct x86_bank *bank = &x86_layout.reserved_as;
+	unsigned int counter;
+	u64 left;
+
+	for_each_counter(counter, left, reserved)
+	{
+		release_evntsel_nmi(select_msr(bank, counter));
+		release_perfctr_nmi(count_msr(bank, counter));
+	}
+	reserved = 0;
+}
+
+/* With full-width counters, only the selects keep perf out. */
+static int reserve(void)
+{
+	const struct x86_bank *bank = &x86_layout.reserved_as;
+	unsigned int counter;
+	u64 left;
+
+	for_each_counter(counter, left,
+			 pmuctr_all_counters() & PMUCTR_GENERAL_MASK)
+	{
+		if (!reserve_perfctr_nmi(count_msr(bank, counter)))
+			return -EBUSY;
+		if (!reserve_evntsel_nmi(select_msr(bank, counter))) {
+			release_perfctr_nmi(count_msr(bank, counter));
+			return -EBUSY;
+		}
+		reserved |= BIT_ULL(counter);
+	}
+	return 0;
+}
+
+static bool someone_counts(const struct pmuctr_kind *kind)
+{
+	u64 left, fixed = 0;
+	unsigned int counter;
+
+	for_each_counter(counter, left, kind->counters & PMUCTR_GENERAL_MASK) if (
+		x86_read_msr(select_msr(&x86_layout.bank, counter)) &
+		SELECT_ENABLE) return true;
+	for_each_counter(counter, left, kind->counters >> PMUCTR_FIXED)
+		fixed |= FIXED_MODES << counter * FIXED_BITS;
+	return fixed && x86_read_msr(x86_layout.fixed_control) & fixed;
+}
+
+/* For a counter that is ours and stopped. */
+static bool keeps_a_value(unsigned int counter)
+{
+	u32 msr = count_msr(&x86_layout.bank, counter);
+	bool kept = !wrmsrq_safe(msr, TEST_PATTERN) &&
+		    x86_read_msr(msr) == TEST_PATTERN;
+
+	wrmsrq_safe(msr, 0);
+	return kept;
+}
+
+/*
+ * No CPUID bit tells whether AMD's four legacy counters exist. If perf has
+ * them they do; otherwise they are free to try.
+ */
+bool x86_legacy_counters_work(void)
+{
+	const struct x86_bank *bank = &x86_layout.bank;
+	bool work;
+
+	if (!reserve_perfctr_nmi(bank->count))
+		return true;
+	preempt_disable();
+	work = x86_read_msr(bank->select) & SELECT_ENABLE || keeps_a_value(0);
+	preempt_enable();
+	release_perfctr_nmi(bank->count);
+	return work;
+}
+
+static void check_cpu(void *argument)
+{
+	const struct pmuctr_kind *kind = pmuctr_this_kind();
+	atomic_t *error = argument;
+
+	if (someone_counts(kind))
+		atomic_set(error, -EADDRINUSE);
+	else if (kind->counters & PMUCTR_GENERAL_MASK &&
+		 !keeps_a_value(__ffs64(kind->counters)))
+		atomic_set(error, -EIO);
+}
+
+/*
+ * From version 6 of Intel's PMU, perf uses MSR numbers that the reservation
+ * does not know, and so reserves nothing. One pinned, exclusive event keeps its
+ * others off a CPU. We never read it.
+ */
+static int add_placeholder(unsigned int cpu)
+{
+	struct perf_event_attr attributes = {
+		.type = PERF_TYPE_HARDWARE,
+		.size = sizeof(attributes),
+		.config = PERF_COUNT_HW_CPU_CYCLES,
+		.pinned = true,
+		.exclusive = true,
+	};
+	struct perf_event *event;
+
+	event = perf_event_create_kernel_counter(&attributes, cpu, NULL, NULL,
+						 NULL);
+	/* The reservation did keep perf out, or it has no PMU driver. */
+	if (event == ERR_PTR(-EBUSY) || event == ERR_PTR(-ENOENT))
+		return 0;
+	if (IS_ERR(event))
+		return PTR_ERR(event);
+	per_cpu(placeholder, cpu) = event;
+	return event->state == PERF_EVENT_STATE_ACTIVE ? 0 : -EBUSY;
+}
+
+static int remove_placeholder(unsigned int cpu)
+{
+	if (per_cpu(placeholder, cpu))
+		perf_event_release_kernel(per_cpu(placeholder, cpu));
+	per_cpu(placeholder, cpu) = NULL;
+	return 0;
+}
+
+static int add_placeholders(void)
+{
+	unsigned int cpu;
+
+	for_each_online_cpu(cpu) {
+		int error = add_placeholder(cpu);
+
+		if (error)
+			return error;
+	}
+	return 0;
+}
+
+static void give_back(void)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu)
+		remove_placeholder(cpu);
+	unreserve();
+}
+
+int x86_lease(void)
+{
+	atomic_t found = ATOMIC_INIT(0);
+	int error = reserve();
+
+	if (!error && x86_layout.needs_placeholder)
+		error = add_placeholders();
+	if (!error) {
+		on_each_cpu(check_cpu, &found, true);
+		error = atomic_read(&found);
+	}
+	if (error)
+		give_back();
+	else
+		rdpmc_begin_lease();
+	return error;
+}
+
+void x86_release(void)
+{
+	rdpmc_end_lease();
+	give_back();
+}
+
+/* Registered before the core's callback, so it runs before that one. */
+static int cpu_joins(unsigned int cpu)
+{
+	int error = 0;
+
+	if (!reserved)
+		return 0;
+	if (x86_layout.needs_placeholder)
+		error = add_placeholder(cpu);
+	if (error)
+		remove_placeholder(cpu);
+	else
+		rdpmc_cpu_joins(cpu);
+	return error;
+}
+
+int x86_lease_init(void)
+{
+	int state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN,
+					      "pmuctr/lease:online", cpu_joins,
+					      remove_placeholder);
+
+	if (state < 0)
+		return state;
+	hotplug_state = state;
+	return 0;
+}
+
+void x86_lease_exit(void)
+{
+	cpuhp_remove_state_nocalls(hotplug_state);
+}

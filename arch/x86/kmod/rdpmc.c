@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The right to execute rdpmc. The kernel recomputes CR4.PCE from a count in the
+ * mm at every change of mm, even within a time slice, so we go through that
+ * count. perf has no hardware event during a lease, so it has no use for it.
+ * The hotplug lock keeps a CPU that joins from borrowing a count in mid-change.
+ */
+#include <linux/cpu.h>
+#include <linux/kthread.h>
+#include <linux/sched/mm.h>
+#include <linux/sched/signal.h>
+
+#include "x86.h"
+
+/* What /sys/bus/event_source/devices/cpu/rdpmc said when the lease began. */
+static bool open_to_all, open_on_request;
+
+/* For CPUs that come online during the lease. */
+static struct mm_struct *first_mm;
+static struct cpumask flushed;
+
+static atomic_t *allowance(struct mm_struct *mm)
+{
+	return &mm->context.perf_rdpmc_allowed;
+}
+
+static bool pce_is_set(void)
+{
+	return __read_cr4() & X86_CR4_PCE;
+}
+
+static void update_pce(void *unused)
+{
+	if (!CAN_UPDATE_CR4)
+		return;
+	if (atomic_read(allowance(current->active_mm)) && open_on_request)
+		cr4_set_bits_irqsoff(X86_CR4_PCE);
+	else
+		cr4_clear_bits_irqsoff(X86_CR4_PCE);
+}
+
+/* In a kernel thread. Whatever runs next here has a true change of mm. */
+static int drop_lazy_mm(void *unused)
+{
+	local_irq_disable();
+	leave_lazy_mm();
+	local_irq_enable();
+	return 0;
+}
+
+/* Neither a switch between threads nor a return from lazy TLB looks again. */
+static void refresh(const struct cpumask *cpus)
+{
+	unsigned int cpu;
+
+	if (open_to_all)
+		return;
+	if (CAN_UPDATE_CR4) {
+		on_each_cpu_mask(cpus, update_pce, NULL, true);
+		return;
+	}
+	for_each_cpu_and(cpu, cpus, cpu_online_mask)
+		smp_call_on_cpu(cpu, drop_lazy_mm, NULL, false);
+}
+
+bool rdpmc_grant(struct mm_struct *mm)
+{
+	if (!open_on_request)
+		return false;
+	cpus_read_lock();
+	if (atomic_inc_return(allowance(mm)) == 1)
+		refresh(mm_cpumask(mm));
+	cpus_read_unlock();
+	return true;
+}
+
+static void disallow(struct mm_struct *mm)
+{
+	if (atomic_dec_and_test(allowance(mm)))
+		refresh(mm_cpumask(mm));
+}
+
+void rdpmc_revoke(struct mm_struct *mm)
+{
+	cpus_read_lock();
+	disallow(mm);
+	cpus_read_unlock();
+}
+
+/* Fork copies the count, though the child has neither our page nor perf's. */
+void rdpmc_mm_forked(struct mm_struct *mm)
+{
+	atomic_set(allowance(mm), 0);
+}
+
+/* When no grant is out, any count that is left was copied by an earlier fork. */
+void rdpmc_revoke_strays(void)
+{
+	struct task_struct *process, *task;
+	bool found = false;
+
+	cpus_read_lock();
+	rcu_read_lock();
+	for_each_process_thread(process, task)
+	{
+		task_lock(task);
+		if (task->mm && !(task->flags & PF_KTHREAD) &&
+		    atomic_xchg(allowance(task->mm), 0))
+			found = true;
+		task_unlock(task);
+	}
+	rcu_read_unlock();
+	if (found)
+		refresh(cpu_online_mask);
+	cpus_read_unlock();
+}
+
+/*
+ * The first time that a CPU sets CR4.PCE, it zeroes the counters that perf has
+ * used (perf_clear_dirty_counters()). Get that over with before they are ours,
+ * by borrowing an mm that has the right. In a kernel thread on that CPU.
+ */
+static int flush_perf(void *unused)
+{
+	drop_lazy_mm(NULL);
+	open_to_all = pce_is_set();
+	kthread_use_mm(first_mm);
+	open_on_request = pce_is_set();
+	kthread_unuse_mm(first_mm);
+	cpumask_set_cpu(raw_smp_processor_id(), &flushed);
+	return drop_lazy_mm(NULL);
+}
+
+void rdpmc_begin_lease(void)
+{
+	unsigned int cpu;
+
+	first_mm = current->mm;
+	mmgrab(first_mm);
+	cpumask_clear(&flushed);
+
+	atomic_inc(allowance(first_mm));
+	for_each_online_cpu(cpu)
+		smp_call_on_cpu(cpu, flush_perf, NULL, false);
+	disallow(first_mm);
+}
+
+/* In the CPU's hotplug thread. */
+void rdpmc_cpu_joins(unsigned int cpu)
+{
+	if (cpumask_test_cpu(cpu, &flushed))
+		return;
+	atomic_inc(allowance(first_mm));
+	flush_perf(NULL);
+	disallow(first_mm);
+}
+
+void rdpmc_end_lease(void)
+{
+	mmdrop(first_mm);
+	first_mm = NULL;
+}

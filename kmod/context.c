@@ -1,0 +1,332 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The birth and death of sessions and contexts. */
+#include <linux/file.h>
+#include <linux/mm.h>
+#include <linux/sched/mm.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+#include <linux/xarray.h>
+
+#include "access.h"
+#include "context.h"
+#include "family.h"
+#include "sched.h"
+
+#define OPEN_FLAGS (PMUCTR_OPEN_INHERIT | PMUCTR_OPEN_KEEP_TASKS)
+/* A number is also an mmap offset in pages, which 32-bit callers must reach. */
+#define CONTEXT_IDS XA_LIMIT(1, BIT(19) - 1)
+
+DECLARE_RWSEM(pmuctr_lock);
+
+/* An entry goes only under the write side of pmuctr_lock. */
+static DEFINE_XARRAY_ALLOC1(contexts);
+static u32 next_id;
+
+struct pmuctr_context *pmuctr_context_find(struct pmuctr_session *session,
+					   u32 id)
+{
+	struct pmuctr_context *context = xa_load(&contexts, id);
+
+	return context && context->session == session ? context : NULL;
+}
+
+struct page *pmuctr_context_page(struct pmuctr_session *session,
+				 unsigned long id)
+{
+	struct pmuctr_context *context;
+	struct page *page = NULL;
+
+	xa_lock(&contexts);
+	context = xa_load(&contexts, id);
+	if (context && context->session == session && context->root.page) {
+		page = virt_to_page(context->root.page);
+		get_page(page);
+	}
+	xa_unlock(&contexts);
+	return page;
+}
+
+/* For a context that is in no table, and whose slots have ended or never began. */
+static void free_context(struct pmuctr_context *context)
+{
+	irq_work_sync(&context->alarm.work);
+	if (context->family)
+		pmuctr_family_destroy(context->family);
+	if (context->hint)
+		unpin_user_page(virt_to_page(context->hint));
+	if (context->root.page)
+		put_page(virt_to_page(context->root.page));
+	pmuctr_slot_put(&context->root);
+	pmuctr_account_refund(context->session->account, 1);
+	kfree_rcu(context, rcu);
+}
+
+/* Under the write side of pmuctr_lock. */
+static void end_context(struct pmuctr_context *context)
+{
+	struct pmuctr_slot *slot;
+
+	mutex_lock(&context->mutex);
+	for_each_slot_in(slot, context)
+		pmuctr_slot_change(slot, pmuctr_slot_end, NULL);
+	mutex_unlock(&context->mutex);
+	pmuctr_share_leave(context);
+	xa_erase(&contexts, context->id);
+	list_del(&context->session_link);
+}
+
+static int pin_hint(struct pmuctr_context *context, u64 address)
+{
+	struct page *page;
+	int pinned;
+
+	if (!IS_ALIGNED(address, sizeof(struct pmuctr_hint)))
+		return -EINVAL;
+	/* FOLL_WRITE: a later copy on write must not leave us the old page. */
+	pinned = pin_user_pages_fast(address & PAGE_MASK, 1,
+				     FOLL_WRITE | FOLL_LONGTERM, &page);
+	if (pinned != 1)
+		return pinned == -ENOMEM ? -ENOMEM : -EFAULT;
+	context->hint = page_address(page) + offset_in_page(address);
+	return 0;
+}
+
+static int prepare_self(struct pmuctr_context *context,
+			const struct pmuctr_open *request)
+{
+	struct page *page;
+
+	BUILD_BUG_ON(sizeof(struct pmuctr_page) > SZ_4K);
+	if (request->id)
+		return -EINVAL;
+	pmuctr_slot_init(&context->root, context, current, 0);
+	page = alloc_page(GFP_KERNEL_ACCOUNT | __GFP_ZERO);
+	if (!page)
+		return -ENOMEM;
+	context->root.page = page_address(page);
+	context->root.page->sequence = context->root.sequence;
+	return request->hint ? pin_hint(context, request->hint) : 0;
+}
+
+static int prepare_task(struct pmuctr_context *context,
+			const struct pmuctr_open *request)
+{
+	struct task_struct *task;
+	struct pid *pid;
+
+	pid = find_get_pid(request->id);
+	task = get_pid_task(pid, PIDTYPE_PID);
+	put_pid(pid);
+	if (!task)
+		return -ESRCH;
+	pmuctr_slot_init(&context->root, context, task, 0);
+	put_task_struct(task);
+
+	context->keep_tasks = request->flags & PMUCTR_OPEN_KEEP_TASKS;
+	if (!(request->flags & PMUCTR_OPEN_INHERIT))
+		return 0;
+	return pmuctr_family_create(context);
+}
+
+static int prepare_cpu(struct pmuctr_context *context,
+		       const struct pmuctr_open *request)
+{
+	if (!pmuctr_may_count_cpu())
+		return -EACCES;
+	if (pmuctr_kind_of(request->id) < 0 || !cpu_online(request->id))
+		return -ENODEV;
+	pmuctr_slot_init(&context->root, context, NULL, request->id);
+	return 0;
+}
+
+static bool exiting(const struct task_struct *task)
+{
+	return task && READ_ONCE(task->flags) & PF_EXITING;
+}
+
+/* Not at open: that patches the kernel, and a program may only be asking. */
+static int hook_session(struct pmuctr_session *session)
+{
+	int error = session->hooked ? 0 : pmuctr_task_hooks_get();
+
+	session->hooked = !error;
+	return error;
+}
+
+/* Makes the context visible to the probes and to the other ioctls. */
+static int attach(struct pmuctr_context *context, u32 *id)
+{
+	struct pmuctr_session *session = context->session;
+	int error;
+
+	error = xa_alloc_cyclic(&contexts, &context->id, NULL, CONTEXT_IDS,
+				&next_id, GFP_KERNEL);
+	if (error < 0)
+		return error == -EBUSY ? -EUSERS : error;
+
+	down_write(&pmuctr_lock);
+	error = hook_session(session) ?: pmuctr_slot_insert(&context->root);
+	if (error) {
+		xa_erase(&contexts, context->id);
+		goto unlock;
+	}
+	list_add(&context->session_link, &session->contexts);
+
+	/* Either the exit probe finds the slot, or we find the task exiting. */
+	smp_mb();
+	if (exiting(context->root.task)) {
+		end_context(context);
+		error = -ESRCH;
+		goto unlock;
+	}
+	if (context->root.page)
+		context->root.page->closed = session->closed;
+	/* The place is reserved, so this cannot fail. */
+	xa_store(&contexts, context->id, context, GFP_KERNEL);
+	*id = context->id;
+unlock:
+	up_write(&pmuctr_lock);
+	return error;
+}
+
+/* The lock keeps a set-uid exec from coming between the check and the slot. */
+static int attach_if_allowed(struct pmuctr_context *context,
+			     struct pmuctr_open *request)
+{
+	struct task_struct *task = context->root.task;
+	struct file *proof = request->proof >= 0 ? fget(request->proof) : NULL;
+	int error = down_read_killable(&task->signal->exec_update_lock);
+
+	if (!error) {
+		if (pmuctr_may_attach(task, proof))
+			error = attach(context, &request->context);
+		else
+			error = exiting(task) ? -ESRCH : -EACCES;
+		up_read(&task->signal->exec_update_lock);
+	}
+	if (proof)
+		fput(proof);
+	return error;
+}
+
+static int set_up(struct pmuctr_context *context, struct pmuctr_open *request)
+{
+	switch (request->target) {
+	case PMUCTR_TARGET_SELF:
+		return prepare_self(context, request) ?:
+			       attach(context, &request->context);
+	case PMUCTR_TARGET_TASK:
+		return prepare_task(context, request) ?:
+			       attach_if_allowed(context, request);
+	case PMUCTR_TARGET_CPU:
+		return prepare_cpu(context, request) ?:
+			       attach(context, &request->context);
+	default:
+		return -EINVAL;
+	}
+}
+
+int pmuctr_context_open(struct pmuctr_session *session,
+			struct pmuctr_open *request)
+{
+	struct pmuctr_context *context;
+	int error;
+
+	if (request->reserved || request->flags & ~OPEN_FLAGS ||
+	    (request->flags && request->target != PMUCTR_TARGET_TASK) ||
+	    (request->hint && request->target != PMUCTR_TARGET_SELF))
+		return -EINVAL;
+
+	if (!pmuctr_account_charge(session->account, 1))
+		return -EUSERS;
+	context = kzalloc(sizeof(*context), GFP_KERNEL_ACCOUNT);
+	if (!context) {
+		pmuctr_account_refund(session->account, 1);
+		return -ENOMEM;
+	}
+	context->session = session;
+	mutex_init(&context->mutex);
+	INIT_LIST_HEAD(&context->share.link);
+	pmuctr_alarm_init(&context->alarm);
+
+	error = set_up(context, request);
+	if (error)
+		free_context(context);
+	return error;
+}
+
+int pmuctr_context_close(struct pmuctr_session *session, u32 id)
+{
+	struct pmuctr_context *context;
+
+	down_write(&pmuctr_lock);
+	context = pmuctr_context_find(session, id);
+	if (context)
+		end_context(context);
+	up_write(&pmuctr_lock);
+
+	if (!context)
+		return -ENOENT;
+	free_context(context);
+	return 0;
+}
+
+struct pmuctr_session *pmuctr_session_create(void)
+{
+	struct pmuctr_session *session;
+
+	if (!current->mm)
+		return ERR_PTR(-EPERM);
+	session = kzalloc(sizeof(*session), GFP_KERNEL_ACCOUNT);
+	if (!session)
+		return ERR_PTR(-ENOMEM);
+	session->account = pmuctr_account_get();
+	if (!session->account) {
+		kfree(session);
+		return ERR_PTR(-ENOMEM);
+	}
+
+	INIT_LIST_HEAD(&session->contexts);
+	session->process = get_task_pid(current, PIDTYPE_TGID);
+	session->mm = current->mm;
+	mmgrab(session->mm);
+	return session;
+}
+
+void pmuctr_session_mark_closed(struct pmuctr_session *session)
+{
+	struct pmuctr_context *context;
+
+	if (READ_ONCE(session->closed))
+		return;
+	down_read(&pmuctr_lock);
+	list_for_each_entry(context, &session->contexts, session_link)
+		if (context->root.page)
+			WRITE_ONCE(context->root.page->closed, 1);
+	WRITE_ONCE(session->closed, true);
+	up_read(&pmuctr_lock);
+}
+
+void pmuctr_session_destroy(struct pmuctr_session *session)
+{
+	struct pmuctr_context *context, *next;
+
+	/* Nobody else is left to change the list. */
+	list_for_each_entry_safe(context, next, &session->contexts,
+				 session_link) {
+		pmuctr_context_close(session, context->id);
+		cond_resched();
+	}
+
+	/* At once, so that a perf run right after this program finds it free. */
+	down_write(&pmuctr_lock);
+	pmuctr_share_settle();
+	if (session->hooked)
+		pmuctr_task_hooks_put();
+	up_write(&pmuctr_lock);
+
+	mmdrop(session->mm);
+	put_pid(session->process);
+	pmuctr_account_put(session->account);
+	kfree(session);
+}

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Locks, outermost first (docs/security.md has the reasons):
+ *
+ *   task's exec_update_lock
+ *     pmuctr_lock	read: contexts stay; write: shares may change
+ *       context->mutex	its configuration, and its list of children
+ *         CPU hotplug
+ *           runqueue
+ *             slot->lock
+ *               the slot table's lock, family->lock
+ *
+ * None is taken under mmap_lock, or held while user memory is touched.
+ */
+#ifndef PMUCTR_CONTEXT_H
+#define PMUCTR_CONTEXT_H
+
+#include <linux/mutex.h>
+#include <linux/rwsem.h>
+
+#include "overflow.h"
+#include "share.h"
+#include "slot.h"
+
+/* One open of the device. */
+struct pmuctr_session {
+	struct mm_struct *mm;
+	struct pid *process;
+	struct pmuctr_account *account;
+	struct list_head contexts; /* under pmuctr_lock */
+	bool hooked; /* it keeps the task hooks on */
+	bool closed;
+};
+
+/* Freed by RCU, as the probes reach it through its slots. */
+struct pmuctr_context {
+	struct pmuctr_session *session;
+	struct pmuctr_family *family; /* NULL unless it inherits */
+	struct pmuctr_hint *hint; /* the user's memory: read, never trusted */
+	struct mutex mutex; /* see above */
+	struct pmuctr_share share;
+	u32 id;
+	u32 generation;
+	bool keep_tasks;
+	atomic_t live_slots;
+	atomic_t mishaps; /* PMUCTR_STATUS_REVOKED and _MISSED */
+	struct list_head session_link;
+	struct rcu_head rcu;
+	struct pmuctr_slot root;
+	struct pmuctr_alarm alarm;
+};
+
+extern struct rw_semaphore pmuctr_lock;
+extern struct workqueue_struct *pmuctr_workqueue;
+
+/* context.c: lifetime. */
+struct pmuctr_session *pmuctr_session_create(void);
+void pmuctr_session_destroy(struct pmuctr_session *session);
+void pmuctr_session_mark_closed(struct pmuctr_session *session);
+int pmuctr_context_open(struct pmuctr_session *session,
+			struct pmuctr_open *request);
+int pmuctr_context_close(struct pmuctr_session *session, u32 id);
+/* Under pmuctr_lock. */
+struct pmuctr_context *pmuctr_context_find(struct pmuctr_session *session,
+					   u32 id);
+/* Takes no lock that sleeps. Returns a reference. */
+struct page *pmuctr_context_page(struct pmuctr_session *session,
+				 unsigned long id);
+
+/* count.c: use. Results are added to @counts, which may be NULL if optional. */
+int pmuctr_context_configure(struct pmuctr_session *session, u32 id,
+			     const struct pmuctr_program *program,
+			     struct pmuctr_counts *previous, u64 *taken);
+int pmuctr_context_read(struct pmuctr_session *session, u32 id, u32 task,
+			struct pmuctr_counts *counts);
+int pmuctr_context_stop(struct pmuctr_session *session, u32 id,
+			struct pmuctr_counts *counts);
+/* Under the write side of pmuctr_lock. */
+void pmuctr_context_halt(struct pmuctr_context *context);
+
+#endif

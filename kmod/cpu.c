@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The CPUs: their kinds, hotplug, and holding their PMUs. */
+#include <linux/cpu.h>
+#include <linux/nospec.h>
+#include <linux/smp.h>
+
+#include "cpu.h"
+#include "sched.h"
+#include "slot.h"
+
+DEFINE_PER_CPU(struct pmuctr_cpu, pmuctr_cpus);
+
+/* Only appended to, by hotplug callbacks, which run one at a time. */
+struct pmuctr_kind pmuctr_kinds[PMUCTR_MAX_KINDS];
+static unsigned int kind_count;
+
+/* Changes with pmuctr_lock held and hotplug held off. */
+static bool leased;
+static enum cpuhp_state hotplug_state;
+
+unsigned int pmuctr_kind_count(void)
+{
+	/* Pairs with the release in find_kind(). */
+	return smp_load_acquire(&kind_count);
+}
+
+int pmuctr_kind_of(unsigned int number)
+{
+	struct pmuctr_cpu *cpu;
+
+	if (number >= nr_cpu_ids)
+		return -ENODEV;
+	number = array_index_nospec(number, nr_cpu_ids);
+	if (!cpu_possible(number))
+		return -ENODEV;
+	cpu = per_cpu_ptr(&pmuctr_cpus, number);
+	/* Pairs with the release in cpu_online_callback(). */
+	return smp_load_acquire(&cpu->described) ? cpu->kind : -ENODEV;
+}
+
+const struct pmuctr_kind *pmuctr_this_kind(void)
+{
+	return &pmuctr_kinds[this_cpu_ptr(&pmuctr_cpus)->kind];
+}
+
+u64 pmuctr_all_counters(void)
+{
+	unsigned int kind = pmuctr_kind_count();
+	u64 counters = 0;
+
+	while (kind--)
+		counters |= pmuctr_kinds[kind].counters;
+	return counters;
+}
+
+static unsigned int find_kind(const struct pmuctr_kind *wanted)
+{
+	unsigned int kind;
+
+	for (kind = 0; kind < kind_count; kind++)
+		if (!memcmp(&pmuctr_kinds[kind], wanted, sizeof(*wanted)))
+			return kind;
+
+	/* The last place stays blank, for all the CPUs that find no room. */
+	if (kind < PMUCTR_MAX_KINDS - 1)
+		pmuctr_kinds[kind] = *wanted;
+	else
+		kind = PMUCTR_MAX_KINDS - 1;
+	/* Pairs with the acquire in pmuctr_kind_count(). */
+	smp_store_release(&kind_count, kind + 1);
+	return kind;
+}
+
+void pmuctr_cpu_start(void *unused)
+{
+	struct pmuctr_cpu *cpu = this_cpu_ptr(&pmuctr_cpus);
+
+	if (cpu->ready || !READ_ONCE(leased))
+		return;
+	pmuctr_cpu_enter(cpu);
+	if (pmuctr_this_kind()->counters)
+		pmuctr_pmu.cpu_start(pmuctr_this_kind());
+	cpu->ready = true;
+	pmuctr_slots_load_all(cpu);
+	pmuctr_cpu_leave(cpu);
+}
+
+void pmuctr_cpu_stop(void *unused)
+{
+	struct pmuctr_cpu *cpu = this_cpu_ptr(&pmuctr_cpus);
+
+	if (!cpu->ready)
+		return;
+	pmuctr_cpu_enter(cpu);
+	pmuctr_slots_unload_all(cpu);
+	cpu->ready = false;
+	if (pmuctr_this_kind()->counters)
+		pmuctr_pmu.cpu_stop(pmuctr_this_kind());
+	pmuctr_cpu_leave(cpu);
+}
+
+/* No task reaches user mode on a CPU before this, or after its opposite. */
+static int cpu_online_callback(unsigned int number)
+{
+	struct pmuctr_cpu *cpu = per_cpu_ptr(&pmuctr_cpus, number);
+	struct pmuctr_kind kind = {};
+
+	local_irq_disable();
+	pmuctr_pmu.describe(&kind);
+	cpu->kind = find_kind(&kind);
+	/* Pairs with the acquire in pmuctr_kind_of(). */
+	smp_store_release(&cpu->described, true);
+	pmuctr_cpu_start(NULL);
+	local_irq_enable();
+	return 0;
+}
+
+static int cpu_offline_callback(unsigned int number)
+{
+	local_irq_disable();
+	pmuctr_cpu_stop(NULL);
+	local_irq_enable();
+	return 0;
+}
+
+bool pmuctr_leased(void)
+{
+	return READ_ONCE(leased);
+}
+
+int pmuctr_lease_take(void)
+{
+	int error;
+
+	if (leased)
+		return 0;
+
+	/* This takes the hotplug lock itself. */
+	error = pmuctr_switch_hook_on();
+	if (error)
+		return error;
+
+	cpus_read_lock();
+	if (pmuctr_pmu.lease)
+		error = pmuctr_pmu.lease();
+	if (!error) {
+		WRITE_ONCE(leased, true);
+		on_each_cpu(pmuctr_cpu_start, NULL, true);
+	}
+	cpus_read_unlock();
+
+	if (error)
+		pmuctr_switch_hook_off();
+	return error;
+}
+
+void pmuctr_lease_return(void)
+{
+	if (!leased)
+		return;
+
+	cpus_read_lock();
+	WRITE_ONCE(leased, false);
+	on_each_cpu(pmuctr_cpu_stop, NULL, true);
+	if (pmuctr_pmu.release)
+		pmuctr_pmu.release();
+	cpus_read_unlock();
+
+	pmuctr_switch_hook_off();
+}
+
+int pmuctr_cpus_init(void)
+{
+	int state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmuctr:online",
+				      cpu_online_callback,
+				      cpu_offline_callback);
+
+	if (state < 0)
+		return state;
+	hotplug_state = state;
+	return 0;
+}
+
+void pmuctr_cpus_exit(void)
+{
+	cpuhp_remove_state(hotplug_state);
+}

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMUCTR_CPU_H
+#define PMUCTR_CPU_H
+
+#include <linux/percpu.h>
+
+#include "pmu.h"
+
+struct pmuctr_slot;
+
+/* Touched only by its own CPU, with interrupts off. */
+struct pmuctr_cpu {
+	struct pmuctr_slot *loaded; /* the slots of the running task */
+	struct pmuctr_slot *resident; /* the slots that count this CPU */
+	bool ready; /* the PMU is ours and set up */
+	bool busy; /* an NMI must keep its hands off */
+	bool deferred; /* one did, and left its work to us */
+	bool described;
+	u8 kind;
+
+	/* The interrupt budget. */
+	u32 interrupts;
+	u64 window_start;
+	u64 spent;
+};
+
+DECLARE_PER_CPU(struct pmuctr_cpu, pmuctr_cpus);
+
+extern struct pmuctr_kind pmuctr_kinds[PMUCTR_MAX_KINDS];
+
+unsigned int pmuctr_kind_count(void);
+int pmuctr_kind_of(unsigned int cpu);
+
+int pmuctr_cpus_init(void);
+void pmuctr_cpus_exit(void);
+
+/* Under the write side of pmuctr_lock. Both are idempotent. */
+int pmuctr_lease_take(void);
+void pmuctr_lease_return(void);
+bool pmuctr_leased(void);
+
+/* For the calling CPU, with interrupts off. Both are idempotent. */
+void pmuctr_cpu_start(void *unused);
+void pmuctr_cpu_stop(void *unused);
+
+void pmuctr_serve_deferred(struct pmuctr_cpu *cpu);
+
+/* These bracket all use of the counters and of the loaded slots. */
+static inline void pmuctr_cpu_enter(struct pmuctr_cpu *cpu)
+{
+	WRITE_ONCE(cpu->busy, true);
+	barrier();
+}
+
+static inline void pmuctr_cpu_leave(struct pmuctr_cpu *cpu)
+{
+	barrier();
+	WRITE_ONCE(cpu->busy, false);
+	if (unlikely(READ_ONCE(cpu->deferred)))
+		pmuctr_serve_deferred(cpu);
+}
+
+#endif

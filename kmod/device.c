@@ -1,0 +1,327 @@
+// SPDX-License-Identifier: GPL-2.0
+/* /dev/pmuctr: copying in and out, always with no lock held. */
+#include <linux/compat.h>
+#include <linux/fs.h>
+#include <linux/miscdevice.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "access.h"
+#include "compat/mm.h"
+#include "context.h"
+#include "device.h"
+#include "registers.h"
+
+/* Spares a large variable the kernel's automatic clearing. */
+#if __has_attribute(__uninitialized__)
+#define UNINITIALIZED __attribute__((__uninitialized__))
+#else
+#define UNINITIALIZED
+#endif
+
+struct call {
+	struct pmuctr_session *session;
+	void __user *argument;
+	size_t size; /* as the caller's header had it */
+};
+
+/* Every argument still has its first size, so a shorter one is no argument. */
+static __always_inline int fetch(void *to, size_t size, const struct call *call)
+{
+	if (likely(call->size == size))
+		return copy_from_user(to, call->argument, size) ? -EFAULT : 0;
+	if (call->size < size)
+		return -EINVAL;
+	return copy_struct_from_user(to, size, call->argument, call->size);
+}
+
+#define give_field(call, type, field, value) \
+	put_user(value, &((type __user *)(call)->argument)->field)
+
+static int give_counts(u64 address, const struct pmuctr_counts *counts)
+{
+	if (copy_to_user(u64_to_user_ptr(address), counts, sizeof(*counts)))
+		return -EFAULT;
+	return 0;
+}
+
+static noinline int ioctl_info(const struct call *call)
+{
+	struct pmuctr_info info = {
+		.abi_version = PMUCTR_ABI_VERSION,
+		.flags = pmuctr_privileges(),
+		.vendor = pmuctr_pmu.vendor,
+		.kind_count = pmuctr_kind_count(),
+		.tick_hz = pmuctr_pmu.tick_constant ? pmuctr_pmu.tick_hz : 0,
+	};
+
+	if (call->size < sizeof(info))
+		return -EINVAL;
+	if (pmuctr_pmu.pairs)
+		info.flags |= PMUCTR_INFO_PAIRS;
+	if (pmuctr_leased())
+		info.flags |= PMUCTR_INFO_LEASED;
+	memcpy(info.kinds, pmuctr_kinds, info.kind_count * sizeof(*info.kinds));
+
+	if (copy_to_user(call->argument, &info, sizeof(info)) ||
+	    clear_user(call->argument + sizeof(info),
+		       call->size - sizeof(info)))
+		return -EFAULT;
+	return 0;
+}
+
+static noinline int ioctl_cpu_kind(const struct call *call)
+{
+	struct pmuctr_cpu_kind request;
+	int kind, error = fetch(&request, sizeof(request), call);
+
+	if (error)
+		return error;
+	kind = pmuctr_kind_of(request.cpu);
+	if (kind < 0)
+		return kind;
+	return give_field(call, struct pmuctr_cpu_kind, kind, kind);
+}
+
+static noinline int ioctl_open(const struct call *call)
+{
+	struct pmuctr_open request;
+	int error;
+
+	error = fetch(&request, sizeof(request), call) ?:
+			pmuctr_context_open(call->session, &request);
+	if (error)
+		return error;
+	error = give_field(call, struct pmuctr_open, context, request.context);
+	if (error)
+		pmuctr_context_close(call->session, request.context);
+	return error;
+}
+
+static noinline int configure_and_tell(const struct call *call,
+				       const struct pmuctr_config *request,
+				       const struct pmuctr_program *program,
+				       u64 *taken)
+{
+	struct pmuctr_counts previous = {};
+
+	return pmuctr_context_configure(call->session, request->context, program, &previous, taken) ?:
+		       give_counts(request->previous, &previous);
+}
+
+static noinline int ioctl_configure(const struct call *call)
+{
+	struct pmuctr_program program UNINITIALIZED;
+	struct pmuctr_config request;
+	u64 taken = 0;
+	int error;
+
+	error = fetch(&request, sizeof(request), call) ?:
+			pmuctr_program_build(&program, &request);
+	if (error)
+		return error;
+
+	if (request.previous)
+		error = configure_and_tell(call, &request, &program, &taken);
+	else
+		error = pmuctr_context_configure(call->session, request.context,
+						 &program, NULL, &taken);
+	if (error == -ENOSPC &&
+	    give_field(call, struct pmuctr_config, taken, taken))
+		return -EFAULT;
+	return error;
+}
+
+static noinline int ioctl_read(const struct call *call)
+{
+	struct pmuctr_counts counts = {};
+	struct pmuctr_read request;
+	int error;
+
+	error = fetch(&request, sizeof(request), call) ?:
+			pmuctr_context_read(call->session, request.context,
+					    request.task, &counts);
+	return error ?: give_counts(request.counts, &counts);
+}
+
+static noinline int ioctl_stop(const struct call *call)
+{
+	struct pmuctr_counts counts = {};
+	struct pmuctr_read request;
+	int error = fetch(&request, sizeof(request), call);
+
+	if (error)
+		return error;
+	if (request.task)
+		return -EINVAL;
+	error = pmuctr_context_stop(call->session, request.context, &counts);
+	if (error || !request.counts)
+		return error;
+	return give_counts(request.counts, &counts);
+}
+
+static noinline int ioctl_close(const struct call *call)
+{
+	struct pmuctr_close request;
+	int error = fetch(&request, sizeof(request), call);
+
+	if (error)
+		return error;
+	if (request.reserved)
+		return -EINVAL;
+	return pmuctr_context_close(call->session, request.context);
+}
+
+static int give_registers(const struct call *call,
+			  const struct pmuctr_registers *request,
+			  const struct pmuctr_dump *dump)
+{
+	size_t size =
+		min(request->count, dump->count) * sizeof(*dump->registers);
+
+	if (copy_to_user(u64_to_user_ptr(request->registers), dump->registers,
+			 size))
+		return -EFAULT;
+	return give_field(call, struct pmuctr_registers, count, dump->count);
+}
+
+static noinline int ioctl_registers(const struct call *call)
+{
+	struct pmuctr_registers request;
+	struct pmuctr_dump *dump;
+	int error = fetch(&request, sizeof(request), call);
+
+	if (error)
+		return error;
+	if (!capable(CAP_SYS_ADMIN))
+		return -EACCES;
+	dump = kzalloc(sizeof(*dump), GFP_KERNEL);
+	if (!dump)
+		return -ENOMEM;
+	error = pmuctr_registers_read(request.cpu, dump) ?:
+			give_registers(call, &request, dump);
+	kfree(dump);
+	return error;
+}
+
+#define WITHOUT_SIZE(request) ((request) & ~IOCSIZE_MASK)
+
+static long device_ioctl(struct file *file, unsigned int request,
+			 unsigned long argument)
+{
+	struct call call = { file->private_data, (void __user *)argument,
+			     _IOC_SIZE(request) };
+
+	if (unlikely(call.session->mm != current->mm))
+		return _IOC_TYPE(request) == PMUCTR_IOC_MAGIC ? -EPERM :
+								-ENOTTY;
+
+	switch (WITHOUT_SIZE(request)) {
+	case WITHOUT_SIZE(PMUCTR_IOC_CONFIGURE):
+		return ioctl_configure(&call);
+	case WITHOUT_SIZE(PMUCTR_IOC_READ):
+		return ioctl_read(&call);
+	case WITHOUT_SIZE(PMUCTR_IOC_STOP):
+		return ioctl_stop(&call);
+	case WITHOUT_SIZE(PMUCTR_IOC_OPEN):
+		return ioctl_open(&call);
+	case WITHOUT_SIZE(PMUCTR_IOC_CLOSE):
+		return ioctl_close(&call);
+	case WITHOUT_SIZE(PMUCTR_IOC_INFO):
+		return ioctl_info(&call);
+	case WITHOUT_SIZE(PMUCTR_IOC_CPU_KIND):
+		return ioctl_cpu_kind(&call);
+	case WITHOUT_SIZE(PMUCTR_IOC_REGISTERS):
+		return ioctl_registers(&call);
+	default:
+		return -ENOTTY;
+	}
+}
+
+static void page_unmapped(struct vm_area_struct *vma)
+{
+	pmuctr_alarms_silence_for_exec();
+}
+
+static const struct vm_operations_struct page_operations = {
+	.close = page_unmapped,
+};
+
+static int device_mmap(struct file *file, struct vm_area_struct *vma)
+{
+	struct pmuctr_session *session = file->private_data;
+	struct page *page;
+	int error;
+
+	if (session->mm != vma->vm_mm)
+		return -EPERM;
+	if (vma_pages(vma) != 1)
+		return -EINVAL;
+	if (vma->vm_flags & (VM_WRITE | VM_EXEC))
+		return -EACCES;
+	page = pmuctr_context_page(session, vma->vm_pgoff);
+	if (!page)
+		return -ENOENT;
+
+	vm_flags_mod(vma, VM_DONTCOPY | VM_DONTEXPAND | VM_DONTDUMP,
+		     VM_MAYWRITE | VM_MAYEXEC);
+	vma->vm_ops = &page_operations;
+	error = vm_insert_page(vma, vma->vm_start, page);
+	put_page(page);
+	return error;
+}
+
+static int device_open(struct inode *inode, struct file *file)
+{
+	struct pmuctr_session *session = pmuctr_session_create();
+
+	if (IS_ERR(session))
+		return PTR_ERR(session);
+	file->private_data = session;
+	return nonseekable_open(inode, file);
+}
+
+static int device_flush(struct file *file, fl_owner_t owner)
+{
+	struct pmuctr_session *session = file->private_data;
+
+	pmuctr_alarms_silence_for_exec();
+	if (session->mm == current->mm)
+		pmuctr_session_mark_closed(session);
+	return 0;
+}
+
+static int device_release(struct inode *inode, struct file *file)
+{
+	pmuctr_session_destroy(file->private_data);
+	return 0;
+}
+
+static const struct file_operations device_operations = {
+	.owner = THIS_MODULE,
+	.open = device_open,
+	.flush = device_flush,
+	.release = device_release,
+	.mmap = device_mmap,
+	.unlocked_ioctl = device_ioctl,
+	.compat_ioctl = compat_ptr_ioctl,
+};
+
+/* Root's alone until udev gives it to a group. */
+static struct miscdevice device = {
+	.minor = MISC_DYNAMIC_MINOR,
+	.name = KBUILD_MODNAME,
+	.fops = &device_operations,
+	.mode = 0660,
+};
+
+int pmuctr_device_init(void)
+{
+	return misc_register(&device);
+}
+
+void pmuctr_device_exit(void)
+{
+	misc_deregister(&device);
+}

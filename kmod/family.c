@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Inheritance: a slot for each new task, and the counts of those that left. */
+#include <linux/memcontrol.h>
+#include <linux/sched/mm.h>
+#include <linux/slab.h>
+
+#include "access.h"
+#include "family.h"
+
+/* The fork probe cannot wait for memory; on PREEMPT_RT it cannot even ask. */
+#define SPARES (IS_ENABLED(CONFIG_PREEMPT_RT) ? 64 : 16)
+
+struct pmuctr_slot *pmuctr_family_next(struct pmuctr_family *family,
+				       struct pmuctr_slot *slot)
+{
+	struct list_head *link = slot == &family->context->root ?
+					 &family->children :
+					 &slot->family_link;
+
+	cond_resched();
+	raw_spin_lock_irq(&family->lock);
+	link = link->next;
+	raw_spin_unlock_irq(&family->lock);
+	if (link == &family->children)
+		return NULL;
+	return list_entry(link, struct pmuctr_slot, family_link);
+}
+
+static bool add_spares(struct pmuctr_family *family)
+{
+	while (READ_ONCE(family->spare_count) < SPARES) {
+		struct pmuctr_slot *slot =
+			kzalloc(sizeof(*slot), GFP_KERNEL_ACCOUNT);
+
+		if (!slot)
+			return false;
+		raw_spin_lock_irq(&family->lock);
+		list_add(&slot->family_link, &family->spares);
+		WRITE_ONCE(family->spare_count, family->spare_count + 1);
+		raw_spin_unlock_irq(&family->lock);
+	}
+	return true;
+}
+
+static struct pmuctr_slot *take_spare(struct pmuctr_family *family)
+{
+	struct pmuctr_slot *slot;
+
+	raw_spin_lock(&family->lock);
+	slot = list_first_entry_or_null(&family->spares, struct pmuctr_slot,
+					family_link);
+	if (slot) {
+		list_del(&slot->family_link);
+		WRITE_ONCE(family->spare_count, family->spare_count - 1);
+	}
+	raw_spin_unlock(&family->lock);
+	return slot;
+}
+
+static void free_child(struct pmuctr_family *family, struct pmuctr_slot *slot)
+{
+	raw_spin_lock_irq(&family->lock);
+	list_del(&slot->family_link);
+	raw_spin_unlock_irq(&family->lock);
+	pmuctr_account_refund(family->context->session->account, 1);
+	pmuctr_slot_put(slot);
+	kfree_rcu(slot, rcu);
+}
+
+static void bury_children(struct pmuctr_family *family)
+{
+	struct pmuctr_context *context = family->context;
+	struct pmuctr_slot *slot, *next;
+
+	mutex_lock(&context->mutex);
+	for (slot = pmuctr_family_next(family, &context->root); slot;
+	     slot = next) {
+		next = pmuctr_family_next(family, slot);
+		if (READ_ONCE(slot->state) != PMUCTR_SLOT_ENDED)
+			continue;
+		pmuctr_slot_look(slot, pmuctr_slot_sum, &family->departed);
+		free_child(family, slot);
+	}
+	mutex_unlock(&context->mutex);
+}
+
+static void tend(struct work_struct *work)
+{
+	struct pmuctr_family *family =
+		container_of(work, struct pmuctr_family, tend);
+	struct mem_cgroup *payer, *previous;
+
+	payer = get_mem_cgroup_from_mm(family->context->session->mm);
+	previous = set_active_memcg(payer);
+	add_spares(family);
+	set_active_memcg(previous);
+	mem_cgroup_put(payer);
+
+	if (!family->context->keep_tasks)
+		bury_children(family);
+}
+
+static void kick(struct irq_work *work)
+{
+	queue_work(pmuctr_workqueue,
+		   &container_of(work, struct pmuctr_family, kick)->tend);
+}
+
+/* Callers hold a slot's lock, which nests inside the runqueue's: no wake-up. */
+void pmuctr_family_needs_tending(struct pmuctr_family *family)
+{
+	irq_work_queue(&family->kick);
+}
+
+struct birth {
+	struct task_struct *task;
+	struct pmuctr_slot *fresh; /* for when no spare is left */
+};
+
+static void take_after(struct pmuctr_slot *child,
+		       const struct pmuctr_slot *parent)
+{
+	unsigned int i;
+
+	for (i = 0; i < parent->event_count; i++)
+		child->events[i].setting = parent->events[i].setting;
+	pmuctr_slot_clear(child, parent->event_count);
+	child->generation = parent->generation;
+	/* A new task's software counts are zero, so there is none to take off. */
+	child->state = parent->state;
+}
+
+/* A change to the parent's slot comes wholly before or wholly after this. */
+static void give_birth(struct pmuctr_slot *parent, void *argument)
+{
+	struct pmuctr_context *context = parent->context;
+	struct pmuctr_family *family = context->family;
+	struct birth *birth = argument;
+	struct pmuctr_slot *child = NULL;
+
+	if (parent->state == PMUCTR_SLOT_ENDED)
+		return;
+	pmuctr_family_needs_tending(family);
+
+	if (pmuctr_account_charge(context->session->account, 1)) {
+		child = take_spare(family);
+		if (!child)
+			swap(child, birth->fresh);
+		if (!child)
+			pmuctr_account_refund(context->session->account, 1);
+	}
+	if (!child) {
+		atomic_or(PMUCTR_STATUS_MISSED, &context->mishaps);
+		return;
+	}
+
+	pmuctr_slot_init(child, context, birth->task, 0);
+	take_after(child, parent);
+	/* Only if others attached to the child in its first microseconds. */
+	if (pmuctr_slot_insert(child)) {
+		child->state = PMUCTR_SLOT_ENDED;
+		atomic_or(PMUCTR_STATUS_MISSED, &context->mishaps);
+	}
+	raw_spin_lock(&family->lock);
+	list_add_tail(&child->family_link, &family->children);
+	raw_spin_unlock(&family->lock);
+}
+
+void pmuctr_family_adopt(struct pmuctr_slot *parent, struct task_struct *task)
+{
+	struct birth birth = { .task = task };
+
+	if (!IS_ENABLED(CONFIG_PREEMPT_RT) &&
+	    !READ_ONCE(parent->context->family->spare_count))
+		birth.fresh =
+			kzalloc(sizeof(*birth.fresh),
+				GFP_NOWAIT | __GFP_ACCOUNT | __GFP_NOWARN);
+	pmuctr_slot_look(parent, give_birth, &birth);
+	kfree(birth.fresh);
+}
+
+int pmuctr_family_create(struct pmuctr_context *context)
+{
+	struct pmuctr_account *account = context->session->account;
+	struct pmuctr_family *family;
+
+	if (!pmuctr_account_charge(account, SPARES))
+		return -EUSERS;
+	family = kzalloc(sizeof(*family), GFP_KERNEL_ACCOUNT);
+	if (!family) {
+		pmuctr_account_refund(account, SPARES);
+		return -ENOMEM;
+	}
+	family->context = context;
+	raw_spin_lock_init(&family->lock);
+	INIT_LIST_HEAD(&family->children);
+	INIT_LIST_HEAD(&family->spares);
+	init_irq_work(&family->kick, kick);
+	INIT_WORK(&family->tend, tend);
+
+	if (!add_spares(family)) {
+		pmuctr_family_destroy(family);
+		return -ENOMEM;
+	}
+	context->family = family;
+	return 0;
+}
+
+void pmuctr_family_destroy(struct pmuctr_family *family)
+{
+	struct pmuctr_slot *slot, *next;
+
+	irq_work_sync(&family->kick);
+	cancel_work_sync(&family->tend);
+	list_for_each_entry_safe(slot, next, &family->children, family_link) {
+		free_child(family, slot);
+		cond_resched();
+	}
+	list_for_each_entry_safe(slot, next, &family->spares, family_link)
+		kfree(slot);
+	pmuctr_account_refund(family->context->session->account, SPARES);
+	kfree_rcu(family, rcu);
+}

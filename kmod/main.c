@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0
+/* pmuctr: hardware performance counters without perf_event. */
+#include <linux/module.h>
+#include <linux/workqueue.h>
+
+#include "context.h"
+#include "device.h"
+#include "power.h"
+#include "sched.h"
+
+struct pmuctr_pmu pmuctr_pmu __read_mostly;
+struct workqueue_struct *pmuctr_workqueue;
+
+static int __init pmuctr_init(void)
+{
+	int error = pmuctr_hooks_init() ?: pmuctr_pmu_probe();
+
+	if (error)
+		return error;
+	pmuctr_slots_init();
+
+	/* Freezable, so that the lease does not change hands during suspend. */
+	pmuctr_workqueue = alloc_workqueue(
+		KBUILD_MODNAME, WQ_UNBOUND | WQ_HIGHPRI | WQ_FREEZABLE, 0);
+	if (!pmuctr_workqueue) {
+		error = -ENOMEM;
+		goto remove_pmu;
+	}
+	error = pmuctr_cpus_init();
+	if (error)
+		goto remove_workqueue;
+	error = pmuctr_power_init();
+	if (error)
+		goto remove_cpus;
+	error = pmuctr_device_init();
+	if (!error)
+		return 0;
+
+	pmuctr_power_exit();
+remove_cpus:
+	pmuctr_cpus_exit();
+remove_workqueue:
+	destroy_workqueue(pmuctr_workqueue);
+remove_pmu:
+	pmuctr_pmu_remove();
+	return error;
+}
+
+/* Every file is closed, so there is no context, lease or probe left. */
+static void __exit pmuctr_exit(void)
+{
+	pmuctr_device_exit();
+	pmuctr_share_exit();
+	pmuctr_hooks_exit();
+	pmuctr_power_exit();
+	pmuctr_cpus_exit();
+	destroy_workqueue(pmuctr_workqueue);
+	pmuctr_pmu_remove();
+}
+
+module_init(pmuctr_init);
+module_exit(pmuctr_exit);
+
+MODULE_DESCRIPTION("Hardware performance counters without perf_event");
+MODULE_LICENSE("GPL");

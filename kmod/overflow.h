@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMUCTR_OVERFLOW_H
+#define PMUCTR_OVERFLOW_H
+
+#include <linux/irq_work.h>
+#include <linux/spinlock.h>
+
+#include "slot.h"
+
+struct pmuctr_alarm {
+	struct irq_work work;
+	spinlock_t lock; /* held from reading the signal to having sent it */
+	int signal;
+	int last_signal; /* stays after a stop: one may still be pending */
+	/* The page's figures, which are never read back from it. */
+	struct {
+		u64 count;
+		u64 lost;
+	} events[PMUCTR_MAX_EVENTS];
+};
+
+void pmuctr_alarm_init(struct pmuctr_alarm *alarm);
+void pmuctr_alarm_set(struct pmuctr_alarm *alarm, int signal);
+/* From the callback of a change to the slot. */
+void pmuctr_overflow_clear(struct pmuctr_slot *slot);
+void pmuctr_alarms_silence_for_exec(void);
+
+s32 pmuctr_overflow_interval(struct pmuctr_slot *slot, unsigned int index,
+			     struct pt_regs *regs);
+
+#endif

@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * All that passes between the core and a back end.
+ *
+ * The core treats every counter as 32 bits wide and signed. It starts one
+ * below zero, and the hardware interrupts when it reaches zero. That leaves
+ * 2^31 events of room for a late interrupt on any hardware, and is all that
+ * Intel's legacy counter registers accept.
+ */
+#ifndef PMUCTR_PMU_H
+#define PMUCTR_PMU_H
+
+#include <linux/bitops.h>
+#include <linux/limits.h>
+#include <linux/pmuctr.h>
+
+#include "compat/config.h"
+
+#undef pr_fmt
+#define pr_fmt(format) "pmuctr: " format
+
+struct mm_struct;
+struct pt_regs;
+
+#define PMUCTR_MAX_INTERVAL S32_MAX
+/* Where an event without a period starts. */
+#define PMUCTR_REST (-PMUCTR_MAX_INTERVAL)
+
+#define PMUCTR_GENERAL_MASK (BIT_ULL(PMUCTR_FIXED) - 1)
+
+#define for_each_counter(counter, left, counters)                        \
+	for (left = (counters); left && (counter = __ffs64(left), true); \
+	     left &= left - 1)
+
+/* An event as the hardware wants it. */
+struct pmuctr_hw_event {
+	u64 control;
+	u16 min_interval;
+	u8 counter;
+	bool pair;
+};
+
+struct pmuctr_dump {
+	unsigned int count;
+	struct pmuctr_register registers[PMUCTR_MAX_REGISTERS];
+};
+
+struct pmuctr_pmu {
+	/*
+	 * On the CPU in question with interrupts off, possibly in an NMI or
+	 * under the runqueue lock, and never nested.
+	 */
+	void (*start)(const struct pmuctr_hw_event *event, s32 value);
+	/* Returns the last value, and leaves no trace of it in the hardware. */
+	s32 (*stop)(const struct pmuctr_hw_event *event);
+	s32 (*read)(const struct pmuctr_hw_event *event);
+	/* Clears the overflow flags and lets the next interrupt in. */
+	void (*acknowledge)(const struct pmuctr_kind *kind);
+	/* Optional: opens the counters to the thread that is about to run. */
+	void (*user_access)(bool open);
+
+	/* On the CPU in question with interrupts off. */
+	void (*describe)(struct pmuctr_kind *kind);
+	/* From any state, to all counters stopped and blank. */
+	void (*cpu_start)(const struct pmuctr_kind *kind);
+	void (*cpu_stop)(const struct pmuctr_kind *kind);
+	void (*dump)(const struct pmuctr_kind *kind, struct pmuctr_dump *dump);
+
+	/* The core has checked the counter, the flags and the code's bits. */
+	int (*encode)(const struct pmuctr_event *event,
+		      struct pmuctr_hw_event *hw);
+
+	/* Optional. They may sleep; CPU hotplug is held off. */
+	int (*lease)(void);
+	void (*release)(void);
+
+	/*
+	 * Optional, where user access belongs to an address space. Only during
+	 * a lease, and one call at a time. All but mm_forked() may sleep.
+	 */
+	bool (*grant)(struct mm_struct *mm);
+	void (*revoke)(struct mm_struct *mm);
+	void (*revoke_strays)(void);
+	void (*mm_forked)(struct mm_struct *mm);
+
+	u64 tick_hz; /* of get_cycles() */
+	bool tick_constant;
+	bool pairs;
+	enum pmuctr_vendor vendor;
+};
+
+/* From the back end. A failed probe logs one line with cause and cure. */
+extern struct pmuctr_pmu pmuctr_pmu;
+int pmuctr_pmu_probe(void);
+void pmuctr_pmu_remove(void);
+
+/* From the core. */
+int pmuctr_interrupt(struct pt_regs *regs);
+const struct pmuctr_kind *pmuctr_this_kind(void);
+u64 pmuctr_all_counters(void);
+__printf(6, 7) void pmuctr_dump_add(struct pmuctr_dump *dump,
+				    enum pmuctr_register_role role,
+				    unsigned int counter, u32 address,
+				    u64 value, const char *name, ...);
+
+#endif

@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Following tasks through switch, fork, exec and exit. Tracepoints do it all,
+ * so neither perf_event nor KVM's preempt notifiers are needed. Probes cannot
+ * sleep, and on PREEMPT_RT cannot allocate.
+ */
+#include <linux/binfmts.h>
+#include <linux/cred.h>
+#include <linux/tracepoint.h>
+
+#include "compat/sched.h"
+#include "context.h"
+#include "family.h"
+#include "sched.h"
+
+/* Every task on the machine pays for the first part of this. */
+static void on_switch(void *unused, bool preempt, struct task_struct *prev,
+		      struct task_struct *next, unsigned int prev_state)
+{
+	struct pmuctr_cpu *cpu = this_cpu_ptr(&pmuctr_cpus);
+	struct pmuctr_slot *slot;
+
+	if (cpu->loaded) {
+		pmuctr_slots_switch(cpu, next);
+		return;
+	}
+	for_each_slot_of(slot, next)
+	{
+		pmuctr_slots_switch(cpu, next);
+		return;
+	}
+}
+
+/* The child would take the parent's page for its own. */
+static void note_shared_tls(struct pmuctr_slot *slot, void *argument)
+{
+	const u64 *flags = argument;
+
+	if (*flags & CLONE_VFORK) {
+		slot->vforked = true;
+	} else {
+		slot->shares_tls = true;
+		slot->readable_kinds = 0;
+	}
+}
+
+static void on_fork(void *unused, struct task_struct *child,
+		    clone_flags_t clone_flags)
+{
+	u64 flags = clone_flags;
+	struct pmuctr_slot *slot;
+	bool shares_tls;
+
+	if (!(flags & CLONE_VM) && child->mm && pmuctr_pmu.mm_forked &&
+	    pmuctr_leased())
+		pmuctr_pmu.mm_forked(child->mm);
+
+	/* The kernel's own workers share the memory, but run no user code. */
+	shares_tls = (flags & (CLONE_VM | CLONE_SETTLS)) == CLONE_VM &&
+		     !(child->flags & PF_IO_WORKER) &&
+		     !(flags & CLONE_UNTRACED && flags & CLONE_THREAD);
+
+	rcu_read_lock();
+	for_each_slot_of(slot, current)
+	{
+		if (slot->page && shares_tls)
+			pmuctr_slot_change(slot, note_shared_tls, &flags);
+		if (slot->context->family)
+			pmuctr_family_adopt(slot, child);
+	}
+	rcu_read_unlock();
+}
+
+static void follow_exec(struct pmuctr_slot *slot, void *argument)
+{
+	const bool *privileged = argument;
+
+	if (slot->state == PMUCTR_SLOT_ENDED)
+		return;
+	if (slot->page) {
+		pmuctr_slot_end(slot, NULL);
+	} else if (*privileged) {
+		atomic_or(PMUCTR_STATUS_REVOKED, &slot->context->mishaps);
+		pmuctr_slot_end(slot, NULL);
+	} else if (slot->state == PMUCTR_SLOT_WAITING) {
+		pmuctr_slot_begin(slot);
+	}
+}
+
+static void on_exec(void *unused, struct task_struct *task, pid_t old_pid,
+		    struct linux_binprm *binary)
+{
+	/* What makes begin_new_exec() turn dumping off, and capabilities. */
+	bool privileged = binary->secureexec ||
+			  binary->interp_flags & BINPRM_FLAGS_ENFORCE_NONDUMP ||
+			  !uid_eq(current_euid(), current_uid()) ||
+			  !gid_eq(current_egid(), current_gid());
+	struct pmuctr_slot *slot;
+
+	rcu_read_lock();
+	for_each_slot_of(slot, task)
+		pmuctr_slot_change(slot, follow_exec, &privileged);
+	rcu_read_unlock();
+}
+
+static void on_exit(void *unused, EXIT_PROBE_ARGUMENTS(task))
+{
+	struct pmuctr_slot *slot;
+
+	/* PF_EXITING is out before we look; pairs with attach(). */
+	smp_mb();
+	rcu_read_lock();
+	for_each_slot_of(slot, task)
+		pmuctr_slot_change(slot, pmuctr_slot_end, NULL);
+	rcu_read_unlock();
+}
+
+/* The task hooks come first. */
+enum {
+	HOOK_FORK,
+	HOOK_EXEC,
+	HOOK_EXIT,
+	HOOK_SWITCH
+};
+
+static struct hook {
+	const char *name;
+	void *probe;
+	struct tracepoint *tracepoint;
+} hooks[] = {
+	[HOOK_FORK] = { "task_newtask", on_fork },
+	[HOOK_EXEC] = { "sched_process_exec", on_exec },
+	[HOOK_EXIT] = { "sched_process_exit", on_exit },
+	[HOOK_SWITCH] = { "sched_switch", on_switch },
+};
+
+static unsigned int task_hooks_users;
+
+static int hook_on(struct hook *hook)
+{
+	return tracepoint_probe_register(hook->tracepoint, hook->probe, NULL);
+}
+
+static void hook_off(struct hook *hook)
+{
+	tracepoint_probe_unregister(hook->tracepoint, hook->probe, NULL);
+}
+
+int pmuctr_switch_hook_on(void)
+{
+	return hook_on(&hooks[HOOK_SWITCH]);
+}
+
+void pmuctr_switch_hook_off(void)
+{
+	hook_off(&hooks[HOOK_SWITCH]);
+}
+
+static void task_hooks_off(unsigned int count)
+{
+	while (count--)
+		hook_off(&hooks[count]);
+}
+
+static int task_hooks_on(void)
+{
+	unsigned int i;
+
+	for (i = 0; i < HOOK_SWITCH; i++) {
+		int error = hook_on(&hooks[i]);
+
+		if (error) {
+			task_hooks_off(i);
+			return error;
+		}
+	}
+	return 0;
+}
+
+int pmuctr_task_hooks_get(void)
+{
+	int error = task_hooks_users ? 0 : task_hooks_on();
+
+	if (!error)
+		task_hooks_users++;
+	return error;
+}
+
+void pmuctr_task_hooks_put(void)
+{
+	if (!--task_hooks_users)
+		task_hooks_off(HOOK_SWITCH);
+}
+
+static void match_hook(struct tracepoint *tracepoint, void *unused)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(hooks); i++)
+		if (!strcmp(tracepoint->name, hooks[i].name))
+			hooks[i].tracepoint = tracepoint;
+}
+
+int pmuctr_hooks_init(void)
+{
+	unsigned int i;
+
+	/* These tracepoints are not exported, and finding them is untyped. */
+	check_trace_callback_type_task_newtask(on_fork);
+	check_trace_callback_type_sched_process_exec(on_exec);
+	check_trace_callback_type_sched_process_exit(on_exit);
+	check_trace_callback_type_sched_switch(on_switch);
+
+	for_each_kernel_tracepoint(match_hook, NULL);
+	for (i = 0; i < ARRAY_SIZE(hooks); i++) {
+		if (!hooks[i].tracepoint) {
+			pr_err("this kernel lacks the tracepoint %s\n",
+			       hooks[i].name);
+			return -ENODEV;
+		}
+	}
+	return 0;
+}
+
+void pmuctr_hooks_exit(void)
+{
+	tracepoint_synchronize_unregister();
+}

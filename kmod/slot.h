@@ -1,0 +1,126 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A slot is one context's share of one task or CPU: its virtual counters.
+ *
+ * While a slot is loaded, only the CPU that loaded it may touch it, between
+ * pmuctr_cpu_enter() and _leave() or in its PMU interrupt. Otherwise its lock
+ * rules. pmuctr_slot_change() and _look() take care of both.
+ */
+#ifndef PMUCTR_SLOT_H
+#define PMUCTR_SLOT_H
+
+#include <linux/hash.h>
+#include <linux/rculist.h>
+#include <linux/sched.h>
+
+#include "cpu.h"
+#include "program.h"
+
+#define PMUCTR_NOWHERE (-1)
+#define PMUCTR_TABLE_BITS 14
+/* Bounds the work of one context switch. */
+#define PMUCTR_SLOTS_PER_TARGET 16
+
+enum pmuctr_slot_state {
+	PMUCTR_SLOT_STOPPED,
+	PMUCTR_SLOT_WAITING, /* for exec */
+	PMUCTR_SLOT_COUNTING,
+	PMUCTR_SLOT_ENDED, /* final; its context may be gone */
+};
+
+struct pmuctr_tally {
+	struct pmuctr_setting setting;
+	u64 count; /* up to the last time that the counter was started */
+	u64 due; /* the count of the next overflow */
+	s32 start; /* what the counter was started with */
+	u32 spacing; /* the least interval, while throttled */
+};
+
+struct pmuctr_slot {
+	struct hlist_node table_link;
+	const void *target; /* the task, or the struct pmuctr_cpu */
+	struct task_struct *task;
+	struct pmuctr_slot *next_loaded;
+	struct pmuctr_page *page; /* written, never read */
+	raw_spinlock_t lock;
+	int loaded_on;
+	u32 sequence; /* odd; the page shows one more while it is readable */
+	u8 state;
+	u8 event_count;
+	u8 running_kind; /* one bit while the counters run, else 0 */
+	u8 readable_kinds; /* where the page may be used */
+	bool user_access;
+	bool vforked;
+	bool shares_tls;
+	u64 loaded_at; /* in ticks */
+	u64 runtime_at_load; /* the scheduler's; 0 if loaded in mid-slice */
+
+	struct pmuctr_context *context;
+	struct pid *pid;
+	int home; /* the CPU of a slot without a task */
+	u32 generation; /* of its configuration */
+	u64 time[PMUCTR_MAX_KINDS];
+	/* While counting, less the task's totals at the start. */
+	u64 software[PMUCTR_SOFTWARE_COUNTS];
+	struct list_head family_link;
+	struct rcu_head rcu;
+
+	struct pmuctr_tally events[PMUCTR_MAX_EVENTS];
+};
+
+/* Every slot that has not ended, by target. Readers use RCU. */
+extern struct hlist_head pmuctr_table[1 << PMUCTR_TABLE_BITS];
+
+static inline struct hlist_head *pmuctr_bucket(const void *target)
+{
+	return &pmuctr_table[hash_ptr(target, PMUCTR_TABLE_BITS)];
+}
+
+#define for_each_slot_of(slot, key)                                    \
+	hlist_for_each_entry_rcu(slot, pmuctr_bucket(key), table_link, \
+				 rcu_read_lock_any_held())             \
+	for_each_if(slot->target == (key))
+
+#ifndef for_each_if
+#define for_each_if(condition) \
+	if (!(condition)) {    \
+	} else
+#endif
+
+typedef void pmuctr_slot_fn(struct pmuctr_slot *slot, void *argument);
+
+void pmuctr_slots_init(void);
+
+/* @task is NULL for a CPU. Takes references that pmuctr_slot_put() drops. */
+void pmuctr_slot_init(struct pmuctr_slot *slot, struct pmuctr_context *context,
+		      struct task_struct *task, int cpu);
+void pmuctr_slot_put(struct pmuctr_slot *slot);
+int pmuctr_slot_insert(struct pmuctr_slot *slot);
+
+/*
+ * Call @fn with the slot to itself, interrupts off, and its task not executing.
+ * For a change the slot is unloaded first, and afterwards loaded if it should
+ * be.
+ */
+void pmuctr_slot_change(struct pmuctr_slot *slot, pmuctr_slot_fn *fn,
+			void *argument);
+void pmuctr_slot_look(struct pmuctr_slot *slot, pmuctr_slot_fn *fn,
+		      void *argument);
+
+/* For the callbacks of a change; some are callbacks themselves. */
+void pmuctr_slot_clear(struct pmuctr_slot *slot, unsigned int event_count);
+void pmuctr_slot_begin(struct pmuctr_slot *slot);
+pmuctr_slot_fn pmuctr_slot_stop;
+pmuctr_slot_fn pmuctr_slot_end;
+/* For either kind of callback: adds to a struct pmuctr_counts. */
+pmuctr_slot_fn pmuctr_slot_sum;
+
+/* On @cpu, with interrupts off. */
+void pmuctr_slots_switch(struct pmuctr_cpu *cpu, struct task_struct *next);
+/* The same, and after pmuctr_cpu_enter(). */
+void pmuctr_slots_load_all(struct pmuctr_cpu *cpu);
+void pmuctr_slots_unload_all(struct pmuctr_cpu *cpu);
+void pmuctr_slot_restart(struct pmuctr_slot *slot, unsigned int index,
+			 struct pt_regs *regs);
+
+#endif
