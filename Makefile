@@ -8,6 +8,7 @@
 #   GENERATED      files in $(GEN) that must exist before anything compiles
 #   LIB_SOURCES    C or assembly files of the library, generated ones too
 #   PROGRAMS       commands to install, as $(BUILD)/bin/NAME
+#   LINKS, SCRIPTS the same, but made by a recipe of their own
 #   HEADERS        files to install in include/
 #   DATA           files to install in share/pmuctr/
 #   TEST_PROGRAMS  programs for the guests, as $(BUILD)/tests/SUITE/NAME
@@ -104,6 +105,8 @@ LIB_SOURCES := $(call find,lib arch/$(SRCARCH)/lib,%.c %.S)
 HEADERS := $(wildcard include/*.h)
 GENERATED :=
 PROGRAMS :=
+LINKS :=
+SCRIPTS :=
 DATA :=
 TEST_PROGRAMS :=
 TEST_FILES :=
@@ -114,7 +117,7 @@ include $(filter-out $(RULES),$(sort $(wildcard mk/*.mk))) $(RULES)
 
 .PHONY: all clean help
 ## all: the library and the commands (ARCH=arm64 or x86_64, V=1)
-all: $(LIBRARIES) $(PROGRAMS) $(HEADERS) $(DATA)
+all: $(LIBRARIES) $(PROGRAMS) $(LINKS) $(SCRIPTS) $(HEADERS) $(DATA)
 
 ## clean: remove build/, but keep the cache of downloads
 clean:

@@ -6,9 +6,9 @@ LIB_SO_7_1 := $(BUILD)/lib/libpapi.so.7.1
 LIBRARIES := $(LIB_A) $(LIB_SO) $(LIB_SO_7_1) $(BUILD)/lib/libpapi.so
 
 # Every instruction on the way to a counter is counted, so there is no PLT,
-# and no canary unless CFLAGS asks for one.
+# and no canary whatever CFLAGS says.
 LIB_FLAGS := $(LIB_INCLUDES) -fPIC -fvisibility=hidden -fno-plt \
-	-fno-semantic-interposition -fno-stack-protector
+	-fno-semantic-interposition
 
 compile = $(CC) $(ALL_CPPFLAGS) $(OBJ_FLAGS) $(ALL_CFLAGS) $(LAST_FLAGS) \
 	-MMD -MP -c -o $@ $<
@@ -34,6 +34,7 @@ $(VERSION_7_1): lib/version.c | $(COMPILE_FIRST)
 	$(Q)$(compile) -DPC_PAPI_MINOR=1
 
 $(LIB_OBJECTS) $(VERSION_7_1): private OBJ_FLAGS += $(LIB_FLAGS)
+$(LIB_OBJECTS) $(VERSION_7_1): private LAST_FLAGS += -fno-stack-protector
 
 $(LIB_A): $(LIB_OBJECTS)
 	$(call show,AR)
@@ -60,7 +61,7 @@ link = $(CC) $(CFLAGS) $(ALL_LDFLAGS) \
 	$(filter %.o,$^) -Wl,--start-group $(filter %.a %.so.7.0,$^) \
 	-Wl,--end-group $(LIBS) $(LIB_LIBS)
 
-$(PROGRAMS):
+$(filter-out $(LINKS) $(SCRIPTS),$(PROGRAMS)):
 	$(call show,LD)
 	$(Q)$(link)
 

@@ -25,7 +25,7 @@ LARGEST_ROOT = 900 << 20
 
 # How the kernel's reports begin.  A module's own pr_warn() is not one.
 KERNEL_WARNING = re.compile(
-    r"] WARNING:|^WARNING:|BUG:|kernel BUG|Oops|Internal error|Kernel panic|UBSAN:"
+    r"(^|] )WARNING:|BUG:|kernel BUG|Oops|Internal error|Kernel panic|UBSAN:"
     r"|general protection fault,|Unable to handle kernel|unchecked MSR access"
     r"|NMI received for unknown|nobody cared|detected stalls?|ODEBUG:"
     r"|blocked for more than|suspected memory leaks|INFO: trying to register"
@@ -47,7 +47,9 @@ class Outcome:
                 return "\n".join(["the kernel logged a warning:", *report])
         if self.status is None:
             cause = "timed out" if self.timed_out else "stopped early"
-            return "\n".join([f"the guest {cause}; its log ends:", *lines[-20:]])
+            return "\n".join(
+                [f"the guest {cause}; its log ends:", *lines[-20:]]
+            )
         return ""
 
 
@@ -81,7 +83,7 @@ def follow(
     with contextlib.ExitStack() as stack:
         stack.callback(process.kill)
         files = {stack.enter_context(p.open("rb")): s for p, s in sinks.items()}
-        while True:
+        while not deadline.passed():
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(0.1)
             for file, sink in files.items():
@@ -89,8 +91,7 @@ def follow(
                     sink(data)
             if process.returncode is not None:
                 return False
-            if deadline.passed():
-                return True
+    return True
 
 
 def boot(

@@ -63,7 +63,9 @@ def read(tests: list[str]) -> list[Row]:
         patterns = [p.lstrip("+") for p in section["tests"].split()]
         chosen = set(matching(tests, patterns) + rest * (REST in patterns))
         chosen -= set(matching(tests, section.get("except", "").split()))
-        places = product(section["machines"].split(), section["kernels"].split())
+        places = product(
+            section["machines"].split(), section["kernels"].split()
+        )
         rows += [
             Row(
                 section.name,
@@ -88,7 +90,9 @@ def select(
         section = section or "suite"
         rows = [replace(r, kernel=kernel) for r in rows if r.kernel == "6.1"]
     if tests:
-        rows = [replace(r, tests=matching(r.tests, tests.split())) for r in rows]
+        rows = [
+            replace(r, tests=matching(r.tests, tests.split())) for r in rows
+        ]
     return [
         row
         for row in rows

@@ -37,7 +37,7 @@ SLOW_INITCALLS = """
     btf_module_init cpumask_kfunc_init crypto_kfunc_init cubictcp_register
     hid_bpf_init hid_bpf_struct_ops_init init_subsystem kfunc_init scx_init
     xdp_metadata_init
-""".split()
+"""
 ARM_PMU_INITCALLS = ["armv8_pmu_driver_init", "arm_pmu_acpi_init"]
 
 
@@ -79,7 +79,7 @@ def board(guest: Guest) -> list[str]:
 
 
 def boot_arguments(guest: Guest) -> str:
-    skipped = list(SLOW_INITCALLS) if guest.kernel in NAMES else []
+    skipped = SLOW_INITCALLS.split() if guest.kernel in NAMES else []
     words = ["panic=-1", "cryptomgr.notests", "nokaslr", "audit=0"]
     words.append("loglevel=7" if guest.verbose else "loglevel=5")
     if guest.arch == "x86_64":
@@ -107,7 +107,9 @@ def command(guest: Guest, image: Path, size: int, stdin: int) -> list[str]:
     # files may take only half of it.
     memory = guest.memory + 3 * size // 2**26 * 64
     # A fixed date makes runs repeat, but shared files need the real one.
-    date = time.strftime("%FT%T", time.gmtime()) if guest.share else "2024-01-01"
+    date = (
+        time.strftime("%FT%T", time.gmtime()) if guest.share else "2024-01-01"
+    )
     result = [binary(guest), "-nodefaults", "-no-user-config", "-no-reboot"]
     result += ["-nic", "none", "-display", "none", *board(guest)]
     result += ["-cpu", cpu(guest), "-smp", str(guest.cpus), "-m", str(memory)]
@@ -122,7 +124,12 @@ def command(guest: Guest, image: Path, size: int, stdin: int) -> list[str]:
 
     console = "stdio,signal=off,log" if interactive else "file,path="
     console += "file=console" if interactive else "console"
-    result += ["-chardev", f"{console},id=console", "-serial", "chardev:console"]
+    result += [
+        "-chardev",
+        f"{console},id=console",
+        "-serial",
+        "chardev:console",
+    ]
     for number, port in enumerate(PORTS, 1):
         backend = f"file,path={port}"
         if port == "stdin" and not interactive:

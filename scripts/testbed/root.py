@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """What a guest's root file system holds."""
 
+import re
 import shlex
 from pathlib import Path
 
@@ -41,18 +42,17 @@ def add_peer(root: Initramfs, arch: str, prefix: str) -> None:
 
 def add_pmuctr(root: Initramfs, guest: Guest, kernel: Kernel) -> None:
     variables = (kernel.make_variable, *guest.make)
-    paths = make(guest.arch, *variables, "guest-paths").splitlines()
-    stage, module = map(Path, paths[-2:])
-    root.copy(MODULE, module)
-    for pattern in ("bin", "lib/*.so*", "share/pmuctr"):
-        for path in sorted(stage.glob(pattern)):
-            root.copy(f"/usr/{path.relative_to(stage)}", path)
+    listing = make(guest.arch, *variables, "guest-files")
+    for folder, name in re.findall(r"^(/usr/\S+) (\S+)$", listing, re.MULTILINE):
+        root.copy(f"{folder}/{Path(name).name}", TOP / name)
 
 
 def add_copy(root: Initramfs, argument: str) -> None:
     source, _, name = argument.rpartition(":")
     if not (source and name.startswith("/") and Path(source).exists()):
-        raise Error(f"--copy {argument}: give an existing HOST path and :/GUEST")
+        raise Error(
+            f"--copy {argument}: give an existing HOST path and :/GUEST"
+        )
     root.copy(name, Path(source).resolve())
 
 

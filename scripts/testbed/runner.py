@@ -72,14 +72,18 @@ def run_on_host(
     environment["PMUCTR_PEER_PREFIX"] = str(peer(HOST_ARCH))
     deadline.restart()
     # The runner reopens /dev/stdout, which takes a pipe to keep lines in order.
-    with (folder / "log").open("wb") as log, subprocess.Popen(
-        [folder / "run_kselftest.sh"],
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        start_new_session=True,
-    ) as runner, subprocess.Popen("cat", stdin=runner.stdout, stdout=log) as cat:
+    with (
+        (folder / "log").open("wb") as log,
+        subprocess.Popen(
+            [folder / "run_kselftest.sh"],
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        ) as runner,
+        subprocess.Popen("cat", stdin=runner.stdout, stdout=log) as cat,
+    ):
         try:
             timed_out = follow(cat, {folder / "log": sink}, deadline)
         finally:

@@ -36,11 +36,14 @@ class Report:
                 else:
                     self.passed += 1
         results = self.passed + len(self.failures) + len(self.skips)
-        if not results and (ending == "SKIP" or plan and plan[2] and not ending):
+        all_skipped = ending == "SKIP" or (plan and plan[2] and not ending)
+        if all_skipped and not results:
             self.skips.append(self.lines[-1] if self.lines else "no reason")
         elif not plan or not results or int(plan[1]) != results:
             planned = f"{plan[1]} planned" if plan else "no plan"
-            self.failures.append(f"{results} results, {planned} {ending}".strip())
+            self.failures.append(
+                f"{results} results, {planned} {ending}".strip()
+            )
         elif ending not in ("", "SKIP") and not self.failures:
             self.failures.append(ending)
 
