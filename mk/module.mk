@@ -18,6 +18,9 @@ kernel-build = $(or $(shell scripts/kernel dir $(ARCH) $(MODULE_KERNEL)), \
 endif
 MODULE := $(MODULE_DIR)/pmuctr.ko
 
+# Only the debug kernels can collect the module's coverage.
+KBUILD_OPTIONS ?= $(if $(filter debug,$(MODULE_KERNEL)),GCOV_PROFILE=y)
+
 # BTF would need pahole and the kernel's own vmlinux.
 kbuild = MAKEFLAGS= $(MAKE) $(if $(Q),-s) -C $$(cat $(MODULE_DIR)/kdir) \
 	M=$(abspath $(MODULE_DIR)) ARCH=$(ARCH) CROSS_COMPILE=$(CROSS_COMPILE) \

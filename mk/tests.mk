@@ -26,7 +26,8 @@ $(BUILD)/obj/tests/%.a:
 # The harness's macros shadow names and leave functions without prototypes.
 $(BUILD)/obj/tests/%.o: private OBJ_FLAGS += -Itests -Itests/support \
 	-Itests/workloads -isystem $(KERNEL_TOOLS)/tools/testing/selftests
-$(BUILD)/obj/tests/%.o: private LAST_FLAGS += -Wno-shadow -Wno-sign-compare
+$(BUILD)/obj/tests/%.o: private LAST_FLAGS += -Wno-shadow -Wno-sign-compare \
+	-Wno-missing-prototypes
 $(BUILD)/obj/tests/unit/%.o: private OBJ_FLAGS += $(LIB_INCLUDES)
 $(call objects,$(call find,tests,%.c)): | $(KERNEL_TOOLS_READY)
 
