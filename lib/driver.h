@@ -11,6 +11,7 @@
 
 #include <linux/pmuctr.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* A context of the module. All zero while there is none; may be copied. */
@@ -57,7 +58,16 @@ void pc_driver_close(struct pc_context *context);
 /* Whether the context is open, and its descriptor still is. */
 bool pc_driver_reaches(const struct pc_context *context);
 
-/* For init.c, under the library lock. */
+/* From driver_error.c: why open() failed. Fills @text, returns PAPI's code. */
+int pc_driver_explain_open(int error, char *text, size_t size);
+
+/* From the same: records why PMUCTR_IOC_OPEN failed, returns PAPI's code. */
+int pc_driver_fail_target(int error, const struct pmuctr_open *request);
+
+/* From arch/<name>/lib/obstacle.c: why the module cannot load, or NULL. */
+const char *pc_arch_obstacle(void);
+
+/* For init.c. */
 void pc_driver_init(bool wanted);
 void pc_driver_shutdown(void);
 void pc_driver_after_fork(void);

@@ -8,6 +8,7 @@
 #define PC_EVENTSET_H
 
 #include <papi.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -18,9 +19,6 @@
 /* Of one set. Only a multiplexed set can have more than fit the counters. */
 #define PC_SET_MAX_EVENTS 192
 #define PC_SET_MAX_TERMS 256
-
-/* The direct engine's totals: the terms, then the software sources. */
-#define PC_MAX_TOTALS (PMUCTR_MAX_EVENTS + PC_SOFTWARE_SOURCES)
 
 struct pc_set;
 struct pc_thread;
@@ -36,6 +34,7 @@ struct pc_engine {
 	/*
 	 * The values since the start or the last @reset. Async-signal-safe:
 	 * without @reset it may interrupt any call on the set, itself included.
+	 * For a plain reset @values is NULL, and short counts are no error.
 	 */
 	int (*read)(struct pc_set *set, long long *values, bool reset);
 	/* The last values. Counting is over even if it fails. */
@@ -71,8 +70,9 @@ struct pc_watcher {
 	/*
 	 * After the engine has stopped or failed to start; on any thread, and
 	 * while set->context.page is still mapped. With @forked it is not.
+	 * PAPI_stop() passes its error on, with the values.
 	 */
-	void (*stopped)(struct pc_set *set, bool forked);
+	int (*stopped)(struct pc_set *set, bool forked);
 	/* Event @index is about to go. May clear set->watcher. */
 	void (*removing)(struct pc_set *set, int index);
 	/* The set is being cleaned up: free set->watcher_state. */
@@ -95,13 +95,54 @@ enum pc_target {
 	PC_TARGET_CPU,
 };
 
+/* What a context has counted since it was configured. */
+struct pc_totals {
+	uint64_t term[PMUCTR_MAX_EVENTS];
+	uint64_t software[PC_SOFTWARE_SOURCES];
+	uint64_t time[PMUCTR_MAX_KINDS];
+};
+
+/* The direct engine's state. Term i is the module's event i. */
+struct pc_direct {
+	/* The plan is up to date; and was made around someone's counters. */
+	bool planned;
+	bool displaced;
+	/* It was made for a set that had a watcher. */
+	bool watched;
+	/* Term i is on counter i. */
+	bool in_order;
+	/* The rest is up to date with the plan. */
+	bool studied;
+	/* Event i is term i. */
+	bool plain;
+	bool uses_software;
+	/* The counted thread can do without the module. */
+	bool reads_page;
+	/* The configuration stays loaded after stop, for the next start. */
+	bool stays;
+	/* Which is in use: a signal handler never sees half a reset. */
+	volatile uint8_t base_index;
+	uint8_t counters[PMUCTR_MAX_EVENTS];
+	struct pmuctr_event plan[PMUCTR_MAX_EVENTS];
+	struct pc_totals base[2];
+};
+
 /* Its memory is never freed, so a stale pointer to it may be locked. */
 struct pc_set {
 	struct pc_lock lock;
 	int handle;
-	bool exists;
+	atomic_bool exists;
 	bool bound;
-	bool running;
+	volatile bool running;
+	/* It runs, but its thread is gone: saved[] has the last values. */
+	bool ended;
+	/* Some event has a value from PAPI_write(). */
+	bool written;
+	/* It may take the tuned path; and set->thread may be on that now. */
+	bool tunable;
+	bool lent;
+	/* The lock token of the thread that created it. */
+	atomic_uint creator;
 
 	int event_count;
 	int term_count;
@@ -109,6 +150,11 @@ struct pc_set {
 	struct pc_term *terms;
 	/* Per event: the values of the last stop. */
 	long long *saved;
+	/* Why those are not to be trusted, or NULL. */
+	const char *saved_flaw;
+	/* The room in events[] and saved[], and in terms[]. */
+	int event_room;
+	int term_room;
 
 	/*
 	 * The bits of PAPI_state() beside RUNNING and STOPPED. The watcher owns
@@ -123,6 +169,7 @@ struct pc_set {
 	int multiplex_flags;
 
 	enum pc_target target;
+	/* The CPU or the thread id; 0 for the thread that opens the context. */
 	int target_id;
 	/* PMUCTR_OPEN_* and PMUCTR_CONFIG_* for a PC_TARGET_TASK. */
 	uint32_t open_flags;
@@ -139,8 +186,7 @@ struct pc_set {
 	/* The signal for the periods, or 0. The watcher sets both. */
 	int signal;
 
-	/* The direct engine's. Term i is the module's event i. */
-	struct pmuctr_event plan[PMUCTR_MAX_EVENTS];
+	struct pc_direct direct;
 };
 
 enum pc_access {

@@ -4,6 +4,7 @@
 #define PC_INIT_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #define pc_likely(condition) __builtin_expect(!!(condition), 1)
 #define pc_unlikely(condition) __builtin_expect(!!(condition), 0)
@@ -21,6 +22,9 @@ bool pc_initialized(void);
  */
 void pc_library_lock(void);
 void pc_library_unlock(void);
+
+/* Zeroed memory that a child of fork finds zeroed again; NULL is ENOMEM. */
+void *pc_map_unshared(size_t size);
 
 /* Points at a byte that the kernel clears in the child of any fork. */
 extern const volatile bool *pc_fork_handled;

@@ -7,6 +7,16 @@
 
 #include "eventset.h"
 
+/* The thread's CPU time, as a function of the tick counter. */
+struct pc_clock {
+	/* It holds while the page has this sequence, until this tick. */
+	uint32_t sequence;
+	uint64_t deadline;
+	/* nanoseconds = (ticks * scale >> 32) + offset */
+	uint64_t scale;
+	uint64_t offset;
+};
+
 /*
  * A child of fork finds these zeroed, by MADV_WIPEONFORK. They are reused but
  * never unmapped, so a stale pointer to one may be followed.
@@ -18,7 +28,23 @@ struct pc_thread {
 	struct pc_set *volatile running;
 	/* Its PMUCTR_TARGET_SELF context, opened by the first start. */
 	struct pc_context context;
-};
+
+	/* The set on the tuned path; its view.key if it may start and stop. */
+	struct pc_set *volatile tuned;
+	volatile uint64_t ready;
+
+	volatile struct pc_clock clock;
+	/* The latest CPU time that it was told. */
+	volatile uint64_t virtual_ns;
+
+	/* The configuration that the last start left in the context. */
+	int loaded_count;
+	struct pmuctr_event loaded[PMUCTR_MAX_EVENTS];
+
+	/* False in the idle state, and in one that a fork has wiped. */
+	bool owned;
+	struct pc_thread *next_free;
+} __attribute__((aligned(64)));
 
 struct pc_local {
 	/* Never NULL: a thread without state points at a shared, idle one. */
@@ -27,6 +53,9 @@ struct pc_local {
 	volatile uint32_t calls;
 	/* Names the thread in a struct pc_lock; 0 until it takes one. */
 	uint32_t token;
+	/* Its entry in the list of threads, if that is of this generation. */
+	struct pc_member *member;
+	uint32_t generation;
 };
 
 extern __thread struct pc_local pc_local
@@ -41,7 +70,36 @@ static inline struct pc_set *pc_running_set(void)
 /* In a signal handler: whether it has interrupted a call on an event set. */
 static inline bool pc_in_call(void)
 {
-	return pc_local.calls || pc_local.thread->view.reading;
+	return pc_local.calls ||
+	       (pc_local.thread->view.reading && pc_local.thread->owned);
 }
+
+/* The calling thread's token, which is never 0. */
+uint32_t pc_new_token(void);
+static inline uint32_t pc_token(void)
+{
+	return pc_local.token ? pc_local.token : pc_new_token();
+}
+
+/* Gives the calling thread a state of its own. Returns PAPI's code. */
+int pc_thread_create(void);
+
+/* Makes sure of thread->context, for the calling thread. */
+int pc_thread_open_context(struct pc_thread *thread);
+
+/* Ends the calling thread's counting, and frees its state. */
+void pc_thread_release(void);
+
+/* Arranges for that, and pc_registry_exit(), when this thread ends. */
+int pc_thread_watch_exit(void);
+
+void pc_threads_after_fork(void);
+
+/* From registry.c: the list of threads. */
+int pc_registry_join(void);
+bool pc_registry_has_ids(void);
+void pc_registry_exit(void);
+void pc_registry_clear(void);
+void pc_registry_after_fork(void);
 
 #endif

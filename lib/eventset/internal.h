@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What the files of the event sets share with each other, and with init.c. */
+#ifndef PC_EVENTSET_INTERNAL_H
+#define PC_EVENTSET_INTERNAL_H
+
+#include "eventset.h"
+#include "thread.h"
+
+/* table.c */
+int pc_refuse_nested_change(void) __attribute__((cold));
+void pc_sets_after_fork(void);
+void pc_sets_destroy_all(void);
+/* Those that the calling thread created, unless another runs them. */
+void pc_sets_destroy_own(void);
+
+/* pc_set_get(), and PAPI_ENOCMP for a set that has no component yet. */
+int pc_set_get_bound(int handle, enum pc_access access, struct pc_set **set);
+
+/* events.c */
+int pc_set_bind(struct pc_set *set);
+void pc_set_clean(struct pc_set *set);
+/* Call this before the events or the options of a stopped set change. */
+void pc_set_invalidate(struct pc_set *set);
+
+/* counting.c: the calls that the tuned path passes on, and their parts. */
+int pc_start(int handle);
+int pc_stop(int handle, long long *values);
+int pc_read(int handle, long long *values);
+int pc_accum(int handle, long long *values);
+int pc_reset(int handle);
+int pc_set_stop(struct pc_set *set);
+void pc_set_after_fork(struct pc_set *set);
+/* The calling thread is going: its running set keeps what it has counted. */
+void pc_set_leave_thread(struct pc_thread *thread);
+
+/* direct.c. From its start, unrecorded: the terms do not fit. */
+#define PC_NO_ROOM 1
+bool pc_direct_plan(struct pc_set *set, uint64_t taken);
+/* The values that @counts, all since the start, stand for. */
+void pc_direct_values(const struct pc_set *set,
+		      const struct pmuctr_counts *counts, long long *values);
+
+/* target.c */
+int pc_set_open_target(struct pc_set *set);
+void pc_set_close_target(struct pc_set *set);
+int pc_set_attach(struct pc_set *set, unsigned long tid);
+int pc_set_detach(struct pc_set *set);
+int pc_set_attach_cpu(struct pc_set *set, unsigned int cpu);
+int pc_set_inherit(struct pc_set *set, int inherit);
+int pc_set_granularity(struct pc_set *set, int granularity);
+int pc_set_multiplex(struct pc_set *set, int ns, int flags);
+
+/* tuned.c, which describes the lending. */
+void pc_tuned_lend(struct pc_set *set);
+bool pc_tuned_reclaim(struct pc_set *set);
+int pc_tuned_rebase(int handle);
+
+static inline void pc_tuned_forget(struct pc_thread *thread)
+{
+	thread->view.key = 0;
+	thread->ready = 0;
+	/* Whoever sees this also sees how the thread left the set. */
+	__atomic_store_n(&thread->tuned, NULL, __ATOMIC_RELEASE);
+}
+
+/* Another thread may have stopped the set, and advanced the epoch. */
+static inline struct pc_set *pc_thread_running(struct pc_thread *thread)
+{
+	return __atomic_load_n(&thread->running, __ATOMIC_ACQUIRE);
+}
+
+#endif

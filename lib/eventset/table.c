@@ -1,0 +1,266 @@
+// SPDX-License-Identifier: BSD-3-Clause
+/* Handles: creating, finding, locking and destroying event sets. */
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "error.h"
+#include "eventset/internal.h"
+#include "init.h"
+
+#define ROW_SIZE 512
+#define MAX_SETS (512 * ROW_SIZE)
+
+/* How long to wait for a thread that was interrupted while it changed a set. */
+#define PAUSE_NS 100000
+#define MAX_PAUSES 20000
+
+/* These only grow, under the library lock, so finding a set takes no lock. */
+static struct pc_set **rows[MAX_SETS / ROW_SIZE];
+static atomic_int allocated;
+
+/* Under the library lock: no handle below this is free. */
+static int first_free;
+
+static inline struct pc_set *set_at(unsigned int handle)
+{
+	return rows[handle / ROW_SIZE][handle % ROW_SIZE];
+}
+
+int pc_refuse_nested_change(void)
+{
+	return pc_fail_because(
+		PAPI_EISRUN,
+		"a signal handler cannot change an event set while it interrupts another PAPI call; read the set and keep the difference, or try at the next signal");
+}
+
+static inline void lock(struct pc_set *set)
+{
+	pc_local.calls++;
+	pc_lock(&set->lock);
+}
+
+static inline void unlock(struct pc_set *set)
+{
+	pc_unlock(&set->lock);
+	pc_local.calls--;
+}
+
+__attribute__((noinline)) static int reclaim_patiently(struct pc_set *set)
+{
+	static const struct timespec pause = { .tv_nsec = PAUSE_NS };
+
+	for (int i = 0; i < MAX_PAUSES; i++) {
+		/* A handler on that thread may be waiting for the lock. */
+		unlock(set);
+		clock_nanosleep(CLOCK_MONOTONIC, 0, &pause, NULL);
+		lock(set);
+		if (!set->lent || pc_tuned_reclaim(set))
+			return PAPI_OK;
+	}
+	return pc_fail_because(
+		PAPI_EISRUN,
+		"the thread that runs event set %d is halted in the middle of changing it; let it continue, and try again",
+		set->handle);
+}
+
+static inline bool must_reclaim(const struct pc_set *set, enum pc_access access)
+{
+	return set->lent &&
+	       (access >= PC_CHANGE ||
+		(access == PC_SAMPLE && set->thread != pc_local.thread));
+}
+
+int pc_set_get(int handle, enum pc_access access, struct pc_set **result)
+{
+	struct pc_set *set;
+	int error = PAPI_OK;
+
+	pc_check_fork();
+	if (pc_unlikely((unsigned int)handle >=
+			(unsigned int)atomic_load_explicit(
+				&allocated, memory_order_acquire)))
+		return pc_fail(PAPI_ENOEVST);
+	if (pc_unlikely(access >= PC_CHANGE && pc_in_call()))
+		return pc_refuse_nested_change();
+	set = set_at(handle);
+	lock(set);
+	if (must_reclaim(set, access) && pc_unlikely(!pc_tuned_reclaim(set)))
+		error = reclaim_patiently(set);
+	if (pc_unlikely(error || !set->exists ||
+			(access == PC_CHANGE_STOPPED && set->running))) {
+		int refusal = set->exists ? PAPI_EISRUN : PAPI_ENOEVST;
+
+		pc_set_put(set);
+		return error ? error : pc_fail(refusal);
+	}
+	*result = set;
+	return PAPI_OK;
+}
+
+void pc_set_put(struct pc_set *set)
+{
+	if (set->tunable && !set->lent)
+		pc_tuned_lend(set);
+	unlock(set);
+}
+
+int pc_set_get_bound(int handle, enum pc_access access, struct pc_set **set)
+{
+	int error = pc_set_get(handle, access, set);
+
+	if (pc_likely(error || (*set)->bound))
+		return error;
+	pc_set_put(*set);
+	return pc_fail_because(
+		PAPI_ENOCMP,
+		"event set %d has no component yet; first add an event, or call PAPI_assign_eventset_component(set, 0)",
+		handle);
+}
+
+__attribute__((noinline)) static int allocate(int handle)
+{
+	struct pc_set ***row = &rows[handle / ROW_SIZE];
+	struct pc_set *set;
+
+	if (handle == MAX_SETS)
+		return pc_fail_because(
+			PAPI_ENOMEM,
+			"a process can have %d event sets; destroy those that it has done with",
+			MAX_SETS);
+	if (!*row)
+		*row = calloc(ROW_SIZE, sizeof(**row));
+	set = *row ? calloc(1, sizeof(*set)) : NULL;
+	if (!set)
+		return pc_fail(PAPI_ENOMEM);
+	set->handle = handle;
+	(*row)[handle % ROW_SIZE] = set;
+	allocated = handle + 1;
+	return PAPI_OK;
+}
+
+int PAPI_create_eventset(int *handle)
+{
+	int error;
+
+	if (!pc_initialized())
+		return pc_fail(PAPI_ENOINIT);
+	if (!handle || *handle != PAPI_NULL)
+		return pc_fail_because(
+			PAPI_EINVAL,
+			"the handle must hold PAPI_NULL when its event set is created");
+	error = pc_registry_join();
+	if (error)
+		return error;
+	pc_library_lock();
+	while (first_free < allocated && set_at(first_free)->exists)
+		first_free++;
+	if (first_free == allocated)
+		error = allocate(first_free);
+	if (!error) {
+		struct pc_set *set = set_at(first_free++);
+
+		set->creator = pc_local.token;
+		set->exists = true;
+		*handle = set->handle;
+	}
+	pc_library_unlock();
+	return error;
+}
+
+/* It keeps its arrays, for the next set that gets this handle. */
+static void destroy(struct pc_set *set)
+{
+	if (set->bound)
+		pc_set_clean(set);
+	pc_library_lock();
+	set->exists = false;
+	if (set->handle < first_free)
+		first_free = set->handle;
+	pc_library_unlock();
+}
+
+int PAPI_destroy_eventset(int *handle)
+{
+	struct pc_set *set;
+	int error;
+
+	if (!handle)
+		return pc_fail(PAPI_EINVAL);
+	error = pc_set_get(*handle, PC_CHANGE_STOPPED, &set);
+	if (error)
+		return error;
+	if (set->event_count) {
+		error = pc_fail_because(
+			PAPI_EINVAL,
+			"event set %d still holds events; call PAPI_cleanup_eventset() first",
+			*handle);
+	} else {
+		destroy(set);
+		*handle = PAPI_NULL;
+	}
+	pc_set_put(set);
+	return error;
+}
+
+static bool runs_elsewhere(const struct pc_set *set)
+{
+	return set->running && set->thread && set->thread != pc_local.thread;
+}
+
+static void destroy_sets(bool own_only)
+{
+	struct pc_set *set;
+
+	pc_debug_suspend();
+	for (int handle = 0; handle < allocated; handle++) {
+		set = set_at(handle);
+		if (!set->exists || (own_only && set->creator != pc_token()) ||
+		    pc_set_get(handle, PC_CHANGE, &set))
+			continue;
+		if (!own_only ||
+		    (set->creator == pc_token() && !runs_elsewhere(set))) {
+			if (set->running)
+				pc_set_stop(set);
+			destroy(set);
+		}
+		pc_set_put(set);
+	}
+	pc_debug_resume();
+}
+
+void pc_sets_destroy_all(void)
+{
+	destroy_sets(false);
+}
+
+void pc_sets_destroy_own(void)
+{
+	destroy_sets(true);
+}
+
+void pc_sets_after_fork(void)
+{
+	for (int handle = 0; handle < allocated; handle++) {
+		struct pc_set *set = set_at(handle);
+
+		pc_lock_after_fork(&set->lock);
+		if (set->exists)
+			pc_set_after_fork(set);
+	}
+}
+
+int PAPI_state(int handle, int *state)
+{
+	struct pc_set *set;
+	int error;
+
+	if (!state)
+		return pc_fail(PAPI_EINVAL);
+	error = pc_set_get(handle, PC_INSPECT, &set);
+	if (error)
+		return error;
+	*state = set->state | (set->running ? PAPI_RUNNING : PAPI_STOPPED);
+	pc_set_put(set);
+	return PAPI_OK;
+}

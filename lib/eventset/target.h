@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What the pmuctr command needs of an attached set, beyond PAPI's interface. */
+#ifndef PC_EVENTSET_TARGET_H
+#define PC_EVENTSET_TARGET_H
+
+#include <linux/pmuctr.h>
+
+#define PC_FOLLOW_CHILDREN 1 /* as PAPI_INHERIT_ALL */
+#define PC_FOLLOW_EACH_TASK 2 /* keep them apart, for pc_set_read_task() */
+#define PC_FOLLOW_FROM_EXEC 4 /* PAPI_start() takes effect at the next exec */
+
+/* PAPI_attach(), with PC_FOLLOW_* in @how. Call PAPI_set_multiplex() first. */
+int pc_set_follow(int handle, int tid, unsigned int how);
+
+/*
+ * Reads an attached set, running or stopped, since its start: the sum if @task
+ * is 0, or else the nth task, and PAPI_ENOEVNT past the last. @counts gets the
+ * status, id, name and times, and @values, unless it is NULL, the events. As
+ * with PAPI_read(), PAPI_ECLOST means that they are filled but short or
+ * partial, and pmuctr_last_error() says why.
+ */
+int pc_set_read_task(int handle, unsigned int task,
+		     struct pmuctr_counts *counts, long long *values);
+
+#endif

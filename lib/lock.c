@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "lock.h"
+
+#include <errno.h>
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "init.h"
+#include "thread.h"
+
+#define WAITERS 0x80000000U
+
+uint32_t pc_new_token(void)
+{
+	static uint32_t last;
+	uint32_t token;
+
+	do
+		token = __atomic_add_fetch(&last, 1, __ATOMIC_RELAXED) &
+			~WAITERS;
+	while (!token);
+	pc_local.token = token;
+	return token;
+}
+
+static void futex(struct pc_lock *lock, int operation, uint32_t value)
+{
+	int saved_errno = errno;
+
+	syscall(SYS_futex, &lock->word, operation, value, NULL);
+	errno = saved_errno;
+}
+
+static inline bool replace(struct pc_lock *lock, uint32_t old, uint32_t word)
+{
+	return __atomic_compare_exchange_n(&lock->word, &old, word, false,
+					   __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
+}
+
+bool pc_lock_held(const struct pc_lock *lock)
+{
+	return (__atomic_load_n(&lock->word, __ATOMIC_RELAXED) & ~WAITERS) ==
+	       pc_token();
+}
+
+__attribute__((noinline)) static void lock_contended(struct pc_lock *lock)
+{
+	if (pc_lock_held(lock)) {
+		lock->depth++;
+		return;
+	}
+	/* Whoever has waited cannot know that nobody else does. */
+	while (!replace(lock, 0, pc_token() | WAITERS)) {
+		uint32_t word = __atomic_load_n(&lock->word, __ATOMIC_RELAXED);
+
+		if (word && replace(lock, word, word | WAITERS))
+			futex(lock, FUTEX_WAIT_PRIVATE, word | WAITERS);
+	}
+}
+
+void pc_lock(struct pc_lock *lock)
+{
+	if (pc_unlikely(!replace(lock, 0, pc_token())))
+		lock_contended(lock);
+}
+
+bool pc_trylock(struct pc_lock *lock)
+{
+	return replace(lock, 0, pc_token());
+}
+
+void pc_unlock(struct pc_lock *lock)
+{
+	if (pc_unlikely(lock->depth))
+		lock->depth--;
+	else if (pc_unlikely(
+			 __atomic_exchange_n(&lock->word, 0, __ATOMIC_RELEASE) &
+			 WAITERS))
+		futex(lock, FUTEX_WAKE_PRIVATE, 1);
+}
+
+void pc_lock_after_fork(struct pc_lock *lock)
+{
+	if (lock->word && !pc_lock_held(lock))
+		*lock = (struct pc_lock){ 0 };
+}
