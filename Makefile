@@ -28,7 +28,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := all
 
-VERSION := 0.1.0
+VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' dkms.conf)
 
 HOST_ARCH := $(subst aarch64,arm64,$(shell uname -m))
 ARCH ?= $(HOST_ARCH)
@@ -45,7 +45,8 @@ LIB_A := $(BUILD)/lib/libpapi.a
 LIB_SO := $(BUILD)/lib/libpapi.so.7.0
 
 PMUCTR_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/pmuctr
-CACHE := $(abspath $(PMUCTR_CACHE))
+# The scripts refuse a path with spaces; a build that needs no cache goes on.
+CACHE := $(abspath $(subst $() ,_,$(PMUCTR_CACHE)))
 
 # Debian's PAPI for $(ARCH), unpacked.  Depend on $(PEER_READY) to use it.
 PEER := $(CACHE)/unpack/$(ARCH)/libpapi7.0+libpapi-dev+papi-tools

@@ -33,6 +33,8 @@ module: $(MODULE)
 
 # Rewritten only when the kernel has moved or has been built again.
 $(MODULE_DIR)/kdir: FORCE
+	$(if $(word 2,$(CURDIR)),$(error Kbuild cannot work in '$(CURDIR)': \
+		move the source to a path without spaces))
 	@mkdir -p $(@D); kdir='$(kernel-build)'; \
 	test -e "$$kdir/Module.symvers" || { \
 		echo "$$kdir has no Module.symvers: name a kernel's headers," \

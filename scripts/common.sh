@@ -40,6 +40,9 @@ debian_arch() {
 cached() {
 	local dir=$cache/$1
 	shift
+	[[ $cache != *[[:space:]]* ]] ||
+		die "Kbuild cannot work in '$cache':" \
+			"set PMUCTR_CACHE to a path without spaces"
 	if [[ ! -e $dir/.complete ]]; then
 		mkdir -p "${dir%/*}"
 		(
