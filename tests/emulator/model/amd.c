@@ -26,8 +26,6 @@
 	((MAKE_64BIT_MASK(0, 36) & ~(BIT_ULL(19) | BIT_ULL(21))) | \
 	 SELECT_GUEST_ONLY | SELECT_HOST_ONLY)
 
-#define STATUS_FROZEN (BIT_ULL(58) | BIT_ULL(59))
-
 #define EVENT_FLOPS 0x003
 #define EVENT_MERGE 0xfff
 
@@ -206,8 +204,7 @@ static bool amd_write(struct pmu *pmu, uint32_t msr, uint64_t value)
 	case GLOBAL_CTL:
 		return write_valid(&pmu->reg.global_control, value, counters);
 	case GLOBAL_STATUS_CLEAR:
-		if (value & ~(counters | STATUS_FROZEN))
-			return false;
+		/* Linux writes all ones here, so silicon must allow it. */
 		pmu->reg.status &= ~value;
 		return true;
 	case GLOBAL_STATUS_SET:
