@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "multiplex/rotation.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "error.h"
+#include "monotonic.h"
+#include "multiplex/schedule.h"
+
+static int configure(const struct pc_rotation *rotation,
+		     const struct pc_group *group, struct pmuctr_config *config)
+{
+	config->event_count = group->term_count;
+	config->events = (uintptr_t)group->events;
+	config->spare = rotation->plan.counters;
+	return pc_driver_configure(&rotation->set->context, config);
+}
+
+static uint64_t running_time(const struct pmuctr_counts *counts)
+{
+	uint64_t software[PC_SOFTWARE_SOURCES];
+
+	pc_software_counts(counts, software);
+	return software[PC_SOFTWARE_TIME];
+}
+
+/* A configuration before the exec would start the count too early. */
+static int check_for_exec(struct pc_rotation *rotation)
+{
+	struct pmuctr_counts counts;
+	int error = pc_driver_read(&rotation->set->context, 0, &counts);
+
+	if (error)
+		return error;
+	rotation->awaits_exec = !running_time(&counts);
+	return counts.status & PMUCTR_STATUS_ENDED ? -ESRCH : 0;
+}
+
+static int change_group(struct pc_rotation *rotation, uint64_t mean)
+{
+	const struct pc_plan *plan = &rotation->plan;
+	struct pc_turn ended = { .group = rotation->group };
+	struct pmuctr_config config = { .previous = (uintptr_t)&ended.counts };
+	int current = (int)(ended.group - plan->groups);
+	const struct pc_group *next = &plan->groups[pc_turn_group(
+		rotation->group_ran, plan->group_count, current, mean,
+		&rotation->random)];
+	int error;
+
+	__atomic_add_fetch(&rotation->sequence, 1, __ATOMIC_SEQ_CST);
+	error = configure(rotation, next, &config);
+	if (!error) {
+		pc_ledger_enter(rotation->ledger, rotation->set, &ended);
+		__atomic_store_n(&rotation->group, next, __ATOMIC_RELEASE);
+		rotation->group_ran[current] += running_time(&ended.counts);
+	}
+	__atomic_add_fetch(&rotation->sequence, 1, __ATOMIC_RELEASE);
+	return error;
+}
+
+static uint64_t take_turn(struct pc_rotor *rotor)
+{
+	struct pc_rotation *rotation = (struct pc_rotation *)rotor;
+	uint64_t mean = pc_turn_mean(rotation->slice, rotation->age);
+	uint64_t length = pc_turn_length(mean, &rotation->random);
+	int error;
+
+	if (rotation->awaits_exec) {
+		error = check_for_exec(rotation);
+	} else {
+		error = change_group(rotation, mean);
+		rotation->age += length;
+	}
+	/* After these the present group simply runs for longer. */
+	if (!error || error == -EAGAIN || error == -ENOMEM)
+		return length;
+	if (error != -ESRCH)
+		__atomic_store_n(&rotation->failure, error, __ATOMIC_RELAXED);
+	return PC_ROTOR_FINISHED;
+}
+
+int pc_rotation_init(struct pc_rotation *rotation, const struct pc_set *set)
+{
+	/* Repeated runs, and a program's threads, should not err alike. */
+	*rotation = (struct pc_rotation){
+		.rotor.turn = take_turn,
+		.set = set,
+		.ledger = pc_ledger_create(set),
+		.random = pc_monotonic_ns(),
+	};
+	return rotation->ledger ? PAPI_OK : pc_fail(PAPI_ENOMEM);
+}
+
+void pc_rotation_destroy(struct pc_rotation *rotation)
+{
+	pc_rotator_release(&rotation->rotor);
+	free(rotation->plan.groups);
+	free(rotation->ledger);
+}
+
+static void drop_plan(struct pc_plan *plan)
+{
+	free(plan->groups);
+	*plan = (struct pc_plan){ 0 };
+}
+
+/* Starts the first group, with a plan that leaves out what others hold. */
+static int claim_counters(struct pc_rotation *rotation)
+{
+	const struct pc_set *set = rotation->set;
+	struct pc_plan *plan = &rotation->plan;
+	uint64_t taken = 0;
+
+	if (plan->avoided)
+		drop_plan(plan);
+	for (;;) {
+		struct pmuctr_config config = { .flags = set->config_flags };
+		int error = plan->groups ? PAPI_OK :
+					   pc_plan_groups(set, taken, plan);
+
+		if (error)
+			return error;
+		error = configure(rotation, plan->groups, &config);
+		if (!error)
+			return PAPI_OK;
+		if (error != -ENOSPC || !(config.taken & ~taken))
+			return pc_driver_fail(error);
+		taken |= config.taken;
+		drop_plan(plan);
+	}
+}
+
+int pc_rotation_start(struct pc_rotation *rotation)
+{
+	const struct pc_set *set = rotation->set;
+	int error = pc_rotator_hold(&rotation->rotor);
+
+	if (error)
+		return error;
+	rotation->slice = set->multiplex_ns > 0 ? set->multiplex_ns :
+						  pc_default_multiplex_ns();
+	rotation->awaits_exec = set->config_flags & PMUCTR_CONFIG_ON_EXEC;
+	rotation->age = 0;
+	rotation->failure = 0;
+	memset(rotation->group_ran, 0, sizeof(rotation->group_ran));
+	pc_ledger_clear(rotation->ledger, set);
+
+	error = claim_counters(rotation);
+	if (error)
+		return error;
+	rotation->group = rotation->plan.groups;
+	if (rotation->plan.group_count > 1)
+		pc_rotator_add(&rotation->rotor,
+			       pc_turn_mean(rotation->slice, 0));
+	return PAPI_OK;
+}
+
+int pc_rotation_stop(struct pc_rotation *rotation)
+{
+	sigset_t all, old;
+	struct pc_turn last;
+	int error;
+
+	pc_rotator_remove(&rotation->rotor);
+	last.group = rotation->group;
+	error = pc_driver_stop(&rotation->set->context, &last.counts);
+
+	/* A handler that read in between would see the last turn twice. */
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &old);
+	if (!error)
+		pc_ledger_enter(rotation->ledger, rotation->set, &last);
+	rotation->group = NULL;
+	rotation->sequence += 2;
+	pthread_sigmask(SIG_SETMASK, &old, NULL);
+	return error ? pc_driver_fail(error) : PAPI_OK;
+}
+
+/* Sleeps, as a reader may outrank the rotator; but cannot be cancelled. */
+static void wait_for_rotator(void)
+{
+	static const struct timespec moment = { .tv_nsec = 10000 };
+	int saved_errno = errno;
+
+	syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &moment, NULL);
+	errno = saved_errno;
+}
+
+int pc_snapshot_take(struct pc_snapshot *snapshot,
+		     const struct pc_rotation *rotation)
+{
+	struct pc_turn *turn = &snapshot->turn;
+
+	snapshot->rotation = rotation;
+	while ((snapshot->sequence = __atomic_load_n(&rotation->sequence,
+						     __ATOMIC_ACQUIRE)) &
+	       1)
+		wait_for_rotator();
+
+	turn->group = __atomic_load_n(&rotation->group, __ATOMIC_ACQUIRE);
+	if (turn->group) {
+		int error = pc_driver_read(&rotation->set->context, 0,
+					   &turn->counts);
+
+		if (error)
+			return pc_driver_fail(error);
+	} else {
+		memset(&turn->counts, 0, sizeof(turn->counts));
+	}
+	pc_ledger_summary(rotation->ledger, turn, &snapshot->summary);
+	pc_software_counts(&snapshot->summary, snapshot->mark.software);
+	return PAPI_OK;
+}
+
+const struct pc_mark *pc_snapshot_mark(struct pc_snapshot *snapshot, int index)
+{
+	const struct pc_rotation *rotation = snapshot->rotation;
+
+	pc_ledger_account(rotation->ledger, rotation->set, &snapshot->turn,
+			  index, &snapshot->mark.account);
+	return &snapshot->mark;
+}
+
+bool pc_snapshot_is_stale(const struct pc_snapshot *snapshot)
+{
+	return __atomic_load_n(&snapshot->rotation->sequence,
+			       __ATOMIC_ACQUIRE) != snapshot->sequence;
+}
