@@ -1,0 +1,395 @@
+// SPDX-License-Identifier: BSD-3-Clause
+/* From the signal to the program's handler or its profile. */
+#include <errno.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include "error.h"
+#include "init.h"
+#include "monotonic.h"
+#include "multiplex/multiplex.h"
+#include "overflow/pace.h"
+#include "overflow/watch.h"
+#include "sigframe.h"
+#include "thread.h"
+
+/* What the signal did before it was ours. Set under the library lock. */
+static struct sigaction displaced;
+
+static __thread struct {
+	struct pc_pace pace;
+	bool in_handler;
+} local __attribute__((tls_model("initial-exec")));
+
+static void update_from_page(const struct pc_set *set, struct pc_trap *trap)
+{
+	const struct pc_set_event *event = &set->events[trap->index];
+	uint64_t raised = 0, lost = 0;
+
+	/* With unlike CPUs there is a term for each kind. */
+	for (int i = 0; i < event->event->term_count; i++) {
+		const volatile struct pmuctr_overflow *overflow =
+			&set->context.page->overflow[event->slots[i]];
+		uint64_t count = overflow->count;
+
+		if (count != trap->term_raised[i])
+			trap->pc = overflow->pc;
+		trap->term_raised[i] = count;
+		raised += count;
+		lost += overflow->lost;
+	}
+	trap->raised = raised;
+	trap->periods = raised + lost;
+}
+
+/* However many thresholds have passed, a tick raises an event once. */
+static void update_by_polling(struct pc_set *set, uintptr_t pc)
+{
+	struct pc_watch *watch = set->watcher_state;
+	long long values[PC_SET_MAX_EVENTS];
+	int error;
+
+	pc_debug_suspend();
+	error = set->engine == &pc_rotating_engine ?
+			pc_rotating_totals(set, values) :
+			pc_direct_totals(set, values);
+	pc_debug_resume();
+	/* The program hears of it from its own next read. */
+	if (error && error != PAPI_ECLOST)
+		return;
+	for (int i = 0; i < watch->trap_count; i++) {
+		struct pc_trap *trap = &watch->traps[i];
+		long long periods = values[trap->index] / trap->threshold;
+
+		if (periods <= (long long)trap->periods)
+			continue;
+		trap->periods = periods;
+		trap->raised++;
+		trap->pc = pc;
+	}
+}
+
+static void record_samples(struct pc_trap *trap)
+{
+	uint64_t samples = trap->raised - trap->handled;
+
+	if (!samples)
+		return;
+	pc_histogram_add(trap->histogram, trap->pc, samples,
+			 trap->periods - trap->weighed);
+	trap->weighed = trap->periods;
+	trap->delivered += samples;
+	trap->handled = trap->raised;
+}
+
+/* The overflow vector of the events that wait for the handler. */
+static uint64_t waiting(const struct pc_watch *watch)
+{
+	uint64_t vector = 0;
+
+	for (int i = 0; i < watch->trap_count; i++) {
+		if (watch->traps[i].handled != watch->traps[i].raised)
+			vector |= watch->traps[i].bit;
+	}
+	return vector;
+}
+
+static void give_up_waiting(struct pc_watch *watch)
+{
+	for (int i = 0; i < watch->trap_count; i++)
+		watch->traps[i].handled = watch->traps[i].raised;
+}
+
+/* Takes one overflow of each event in @vector; returns where one happened. */
+static uintptr_t take_one(struct pc_watch *watch, uint64_t vector)
+{
+	uintptr_t pc = 0;
+
+	for (int i = 0; i < watch->trap_count; i++) {
+		struct pc_trap *trap = &watch->traps[i];
+
+		if (!(vector & trap->bit))
+			continue;
+		trap->handled++;
+		trap->delivered++;
+		pc = trap->pc;
+	}
+	return pc;
+}
+
+/* As a call does, so that no other handler changes the set under us. */
+static void enter(struct pc_set *set)
+{
+	pc_local.calls++;
+	pc_lock(&set->lock);
+}
+
+static void leave(struct pc_set *set)
+{
+	pc_unlock(&set->lock);
+	pc_local.calls--;
+}
+
+/* The set may have been stopped, by the handler or by another thread. */
+static struct pc_watch *active_watch(const struct pc_set *set)
+{
+	struct pc_watch *watch = set->watcher_state;
+
+	return set == pc_running_set() && watch && watch->active ? watch : NULL;
+}
+
+static uint64_t digest(const ucontext_t *frame)
+{
+	uint64_t sum = pc_sigframe_pc(frame);
+
+	for (int i = 0; i < PC_SIGFRAME_REGISTERS; i++)
+		sum = sum * 0x100000001b3 + pc_sigframe_register(frame, i);
+	return sum;
+}
+
+/* Signals merge, so there may be several calls to make. The set is entered. */
+static void call_handler(struct pc_set *set, ucontext_t *frame)
+{
+	struct pc_watch *watch = set->watcher_state;
+	uint64_t vector = waiting(watch);
+	uint64_t called;
+
+	if (!vector)
+		return;
+	called = pc_monotonic_ns();
+	if (!pc_pace_admit(&local.pace, digest(frame), vector, called)) {
+		give_up_waiting(watch);
+		return;
+	}
+	local.in_handler = true;
+	do {
+		PAPI_overflow_handler_t handler = watch->handler;
+		void *pc = (void *)take_one(watch, vector);
+		int handle = set->handle;
+
+		set->state |= PAPI_PAUSED;
+		leave(set);
+		handler(handle, pc, (long long)vector, frame);
+		enter(set);
+		set->state &= ~PAPI_PAUSED;
+		watch = active_watch(set);
+		vector = watch ? waiting(watch) : 0;
+	} while (vector);
+	local.in_handler = false;
+	pc_pace_returned(&local.pace, called, pc_monotonic_ns());
+}
+
+static void deliver(struct pc_set *set, ucontext_t *frame)
+{
+	struct pc_watch *watch = set->watcher_state;
+
+	if (watch->polled)
+		update_by_polling(set, pc_sigframe_pc(frame));
+	for (int i = 0; i < watch->trap_count; i++) {
+		struct pc_trap *trap = &watch->traps[i];
+
+		if (!watch->polled)
+			update_from_page(set, trap);
+		if (trap->histogram)
+			record_samples(trap);
+	}
+	call_handler(set, frame);
+}
+
+static bool is_ours(const siginfo_t *info)
+{
+	if (info->si_code == SI_TIMER)
+		return info->si_value.sival_ptr == &displaced;
+	/* Only the kernel sends a positive code. */
+	return info->si_code > 0;
+}
+
+static void pass_on(int signal, siginfo_t *info, void *frame)
+{
+	if (displaced.sa_handler == SIG_DFL || displaced.sa_handler == SIG_IGN)
+		return;
+	if (displaced.sa_flags & SA_SIGINFO)
+		displaced.sa_sigaction(signal, info, frame);
+	else
+		displaced.sa_handler(signal);
+}
+
+static void on_signal(int signal, siginfo_t *info, void *frame)
+{
+	struct pc_set *set = pc_running_set();
+	int saved_errno = errno;
+
+	if (set) {
+		enter(set);
+		if (active_watch(set))
+			deliver(set, frame);
+		leave(set);
+	}
+	if (!is_ours(info))
+		pass_on(signal, info, frame);
+	errno = saved_errno;
+}
+
+static bool signal_is_caught(struct sigaction *present)
+{
+	sigaction(PC_OVERFLOW_SIGNAL, NULL, present);
+	return present->sa_sigaction == on_signal;
+}
+
+/* For good: a signal that is still on its way must not meet the default. */
+static void catch_signal(void)
+{
+	const struct sigaction ours = { .sa_sigaction = on_signal,
+					.sa_flags = SA_SIGINFO | SA_RESTART };
+	struct sigaction present;
+
+	if (signal_is_caught(&present))
+		return;
+	pc_library_lock();
+	if (!signal_is_caught(&present)) {
+		displaced = present;
+		sigaction(PC_OVERFLOW_SIGNAL, &ours, NULL);
+	}
+	pc_library_unlock();
+}
+
+/* By the program, that is, and not merely while our handler runs. */
+static bool signal_is_blocked(void)
+{
+	sigset_t blocked;
+
+	pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+	if (sigismember(&blocked, PC_OVERFLOW_SIGNAL))
+		return !local.in_handler;
+	/* A handler may have left by siglongjmp(). */
+	local.in_handler = false;
+	return false;
+}
+
+static int start_polling(struct pc_watch *watch)
+{
+	const PAPI_itimer_option_t option = pc_default_itimer();
+	const struct timespec tick = { option.ns / PC_NS_PER_SECOND,
+				       option.ns % PC_NS_PER_SECOND };
+	const struct itimerspec ticks = { tick, tick };
+	struct sigevent event = {
+		.sigev_notify = SIGEV_THREAD_ID,
+		.sigev_signo = PC_OVERFLOW_SIGNAL,
+		.sigev_value.sival_ptr = &displaced,
+		._sigev_un._tid = gettid(),
+	};
+	/* The thread's own clock stands still, and wakes nobody, as it sleeps. */
+	clockid_t clock = option.itimer_num == ITIMER_REAL ?
+				  CLOCK_MONOTONIC :
+				  CLOCK_THREAD_CPUTIME_ID;
+
+	if (timer_create(clock, &event, &watch->timer))
+		return pc_fail_because(
+			PAPI_ESYS,
+			"cannot create the timer that polls for overflows (%s); check the limit on pending signals, ulimit -i",
+			strerrordesc_np(errno));
+	timer_settime(watch->timer, 0, &ticks, NULL);
+	return PAPI_OK;
+}
+
+int pc_watch_wrong_target(void)
+{
+	return pc_fail_because(
+		PAPI_EINVAL,
+		"overflow and profiling work only on a set that counts its own thread, not on one that is attached or inherits; start a set in each thread");
+}
+
+int pc_watch_starting(struct pc_set *set)
+{
+	struct pc_watch *watch = set->watcher_state;
+	int error;
+
+	if (set->target != PC_TARGET_SELF)
+		return pc_watch_wrong_target();
+	if (signal_is_blocked())
+		return pc_fail_because(
+			PAPI_EMISC,
+			"this thread blocks signal %d (SIGRTMIN+2), which delivers overflows; unblock it before PAPI_start()",
+			PC_OVERFLOW_SIGNAL);
+	catch_signal();
+	for (int i = 0; i < watch->trap_count; i++) {
+		struct pc_trap *trap = &watch->traps[i];
+
+		*trap = (struct pc_trap){ .index = trap->index,
+					  .threshold = trap->threshold,
+					  .histogram = trap->histogram };
+	}
+	pc_watch_number_traps(set);
+	error = watch->polled ? start_polling(watch) : PAPI_OK;
+	watch->active = !error;
+	return error;
+}
+
+/* Whether overflows have piled up. One may be on its way at any stop. */
+static bool has_backlog(const struct pc_watch *watch)
+{
+	for (int i = 0; i < watch->trap_count; i++) {
+		if (watch->traps[i].raised - watch->traps[i].handled > 1)
+			return true;
+	}
+	return false;
+}
+
+static bool missed_a_tick(void)
+{
+	struct sigaction present;
+	sigset_t pending;
+
+	sigpending(&pending);
+	return sigismember(&pending, PC_OVERFLOW_SIGNAL) ||
+	       !signal_is_caught(&present);
+}
+
+static int check_signal(void)
+{
+	struct sigaction present;
+	const char *deed = NULL;
+
+	if (!signal_is_caught(&present))
+		deed = "replaced the handler of";
+	else if (signal_is_blocked())
+		deed = "blocked";
+	if (!deed)
+		return PAPI_OK;
+	return pc_fail_because(
+		PAPI_ECLOST,
+		"overflows were not delivered, because the program has %s signal %d (SIGRTMIN+2); leave that signal alone while the set runs. The counts are right",
+		deed, PC_OVERFLOW_SIGNAL);
+}
+
+int pc_watch_stopped(struct pc_set *set, bool forked)
+{
+	struct pc_watch *watch = set->watcher_state;
+	int error = PAPI_OK;
+	bool suspect;
+
+	if (!watch->active)
+		return PAPI_OK;
+	watch->active = false;
+	/* A child has neither the timer nor the page. */
+	if (forked)
+		return PAPI_OK;
+	if (watch->polled) {
+		suspect = missed_a_tick();
+		timer_delete(watch->timer);
+	} else {
+		for (int i = 0; i < watch->trap_count; i++)
+			update_from_page(set, &watch->traps[i]);
+		suspect = has_backlog(watch);
+	}
+	if (suspect && set->thread == pc_local.thread)
+		error = check_signal();
+	for (int i = 0; !error && i < watch->trap_count; i++) {
+		if (watch->traps[i].histogram)
+			record_samples(&watch->traps[i]);
+	}
+	give_up_waiting(watch);
+	return error;
+}
