@@ -24,6 +24,7 @@
 # mk/tests.mk says which tests are found without any of this.  A comment
 # "## TARGET: text" in any of these files is a line of "make help".
 
+SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := all
@@ -99,8 +100,7 @@ find = $(sort $(foreach f,$(wildcard $(1:=/*)), \
 
 # Start a recipe with $(call show,VERB), and its commands with $(Q).
 Q := $(if $(filter 1,$(V)),,@)
-QUIET := $(Q:@=)$(findstring s,$(firstword -$(MAKEFLAGS)))
-show = @mkdir -p $(@D)$(if $(QUIET),,; printf '  %-7s %s\n' $1 $@)
+show = @mkdir -p $(@D)$(if $(SILENT),,; printf '  %-7s %s\n' $1 $@)
 
 LIB_SOURCES := $(call find,lib arch/$(SRCARCH)/lib,%.c %.S)
 HEADERS := $(wildcard include/*.h)

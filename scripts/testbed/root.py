@@ -104,6 +104,7 @@ def assemble(guest: Guest, kernel: Kernel, stdin: str) -> Initramfs:
     if guest.package:
         add_packages(root, guest.arch, *sorted(set(guest.package)))
     root.copy("/init", TOP / "tests/vm/init")
+    root.copy("/usr/bin/as-user", TOP / "tests/vm/as-user")
     for module in kernel.modules:
         root.copy(f"/usr/lib/modules/{module.name}", module)
     add_peer(root, guest.arch, "/opt/peer")
