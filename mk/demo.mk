@@ -6,7 +6,7 @@ DEMO := build/arm64/demo/count
 # Compiled and linked with Debian's PAPI, to show that it runs on ours as is.
 $(BUILD)/demo/count: examples/count.c $(PEER_READY) $(SYSROOT_READY)
 	$(call show,CC)
-	$(Q)$(CC) -O2 $(WARNINGS) -I$(PEER_INCLUDE) -o $@ $< \
+	$(Q)$(CC) -O2 $(WARNINGS) -isystem $(PEER_INCLUDE) -o $@ $< \
 		-L$(PEER_LIB) $(SYSROOT_LDFLAGS) -lpapi
 
 .PHONY: demo
