@@ -14,7 +14,7 @@ from pathlib import Path
 from . import options
 from .clock import Deadline
 from .guest import Sink, boot, follow, prepare
-from .host import HOST_ARCH, TOP, cached, make, need, peer
+from .host import HOST_ARCH, TOP, cached, make, peer
 from .matrix import HOST, Row
 from .tap import Parser, Report
 
@@ -23,7 +23,6 @@ Listener = Callable[[Row, Report, float], None]
 
 def build(arch: str, variables: list[str], tests: list[str]) -> Path:
     """Build what these tests need, and return the build folder."""
-    need("build", "cross", "test")
     goal = ("TESTS=" + " ".join(tests), "test-path")
     return Path(make(arch, *variables, *goal).splitlines()[-1])
 
