@@ -10,9 +10,8 @@ pmuctr-$(CONFIG_ARM64) += $(addprefix arch/arm64/kmod/, irq.o pmuv3.o)
 
 ccflags-y := -I$(src)/include/uapi -I$(src)/kmod -I$(obj)
 
-# These run at every context switch, where a tracer's hooks cost too much.
-CFLAGS_REMOVE_kmod/sched.o := $(CC_FLAGS_FTRACE)
-CFLAGS_REMOVE_kmod/slot.o := $(CC_FLAGS_FTRACE)
+# Much of this runs at every context switch, where a tracer's hooks cost.
+ccflags-remove-y := $(CC_FLAGS_FTRACE)
 
 quiet_cmd_features = PROBE   $@
       cmd_features = $(CONFIG_SHELL) $(src)/kmod/compat/probe.sh $< \

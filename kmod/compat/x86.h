@@ -16,7 +16,7 @@
 #ifndef HAVE_MSRQ
 #define rdmsrq_safe rdmsrl_safe
 #define wrmsrq_safe wrmsrl_safe
-#define wrmsrq wrmsrl
+#define native_wrmsrq native_wrmsrl
 #endif
 
 static inline void leave_lazy_mm(void)

@@ -63,12 +63,12 @@ static void write_fixed_control(unsigned int fixed, u64 field)
 
 	*control &= ~(FIXED_FIELD << fixed * FIXED_BITS);
 	*control |= field << fixed * FIXED_BITS;
-	wrmsrq(FIXED_CTR_CTRL, *control);
+	native_wrmsrq(FIXED_CTR_CTRL, *control);
 }
 
 static void write_fixed(unsigned int fixed, s32 value)
 {
-	wrmsrq(FIXED_CTR0 + fixed, value & fixed_value_mask);
+	native_wrmsrq(FIXED_CTR0 + fixed, value & fixed_value_mask);
 }
 
 static s32 intel_read(const struct pmuctr_hw_event *event)
@@ -139,7 +139,8 @@ static void intel_cpu_stop(const struct pmuctr_kind *kind)
 		write_fixed(fixed, 0);
 	/* perf keeps a copy, and writes the MSR only when its copy changes. */
 	if (kind->counters >> PMUCTR_FIXED)
-		wrmsrq(FIXED_CTR_CTRL, __this_cpu_read(saved_fixed_control));
+		native_wrmsrq(FIXED_CTR_CTRL,
+			      __this_cpu_read(saved_fixed_control));
 }
 
 static bool is_model(const u8 *models, size_t count)

@@ -205,12 +205,17 @@ static int cpu_joins(unsigned int cpu)
 
 int x86_lease_init(void)
 {
-	int state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN,
-					      "pmuctr/lease:online", cpu_joins,
-					      remove_placeholder);
+	int state = rdpmc_init();
 
-	if (state < 0)
+	if (state)
 		return state;
+	state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN,
+					  "pmuctr/lease:online", cpu_joins,
+					  remove_placeholder);
+	if (state < 0) {
+		rdpmc_exit();
+		return state;
+	}
 	hotplug_state = state;
 	return 0;
 }
@@ -218,4 +223,5 @@ int x86_lease_init(void)
 void x86_lease_exit(void)
 {
 	cpuhp_remove_state_nocalls(hotplug_state);
+	rdpmc_exit();
 }

@@ -32,7 +32,7 @@ u64 x86_select_value(const struct pmuctr_event *event)
 static void clear_status(u64 counters)
 {
 	if (x86_layout.status_clear)
-		wrmsrq(x86_layout.status_clear, counters);
+		native_wrmsrq(x86_layout.status_clear, counters);
 }
 
 /* The NMI may still be on its way, and would find nothing left to claim it. */
@@ -87,8 +87,8 @@ void x86_cpu_start(const struct pmuctr_kind *kind)
 	if (x86_layout.global_control) {
 		cpu->saved_global_control =
 			x86_read_msr(x86_layout.global_control);
-		wrmsrq(x86_layout.global_control,
-		       cpu->saved_global_control | kind->counters);
+		native_wrmsrq(x86_layout.global_control,
+			      cpu->saved_global_control | kind->counters);
 	}
 }
 
@@ -99,7 +99,8 @@ void x86_cpu_stop(const struct pmuctr_kind *kind)
 	u64 left;
 
 	if (x86_layout.global_control)
-		wrmsrq(x86_layout.global_control, cpu->saved_global_control);
+		native_wrmsrq(x86_layout.global_control,
+			      cpu->saved_global_control);
 	for_each_counter(counter, left, kind->counters & PMUCTR_GENERAL_MASK)
 	{
 		write_count(counter, 0);

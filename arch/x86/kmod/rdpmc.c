@@ -9,6 +9,7 @@
 #include <linux/kthread.h>
 #include <linux/sched/mm.h>
 #include <linux/sched/signal.h>
+#include <uapi/linux/sched/types.h>
 
 #include "x86.h"
 
@@ -18,6 +19,55 @@ static bool open_to_all, open_on_request;
 /* For CPUs that come online during the lease. */
 static struct mm_struct *first_mm;
 static struct cpumask flushed;
+
+/* A workqueue would wait for ever behind a real-time task that spins. */
+static struct kthread_worker *visitor;
+
+struct visit {
+	struct kthread_work work;
+	const struct cpumask *cpus;
+	void (*fn)(void);
+};
+
+static void make_visit(struct kthread_work *work)
+{
+	struct visit *visit = container_of(work, struct visit, work);
+	unsigned int cpu;
+
+	for_each_cpu_and(cpu, visit->cpus, cpu_online_mask)
+		if (!set_cpus_allowed_ptr(current, cpumask_of(cpu)))
+			visit->fn();
+	set_cpus_allowed_ptr(current, cpu_possible_mask);
+}
+
+/* Calls @fn in a kernel thread on each of @cpus. Hotplug is held off. */
+static void visit_cpus(const struct cpumask *cpus, void (*fn)(void))
+{
+	struct visit visit = { .cpus = cpus, .fn = fn };
+
+	kthread_init_work(&visit.work, make_visit);
+	kthread_queue_work(visitor, &visit.work);
+	kthread_flush_work(&visit.work);
+}
+
+int rdpmc_init(void)
+{
+	struct sched_attr urgent = { .sched_policy = SCHED_FIFO,
+				     .sched_priority = MAX_RT_PRIO - 1 };
+
+	visitor = kthread_create_worker(0, KBUILD_MODNAME "/rdpmc");
+	if (IS_ERR(visitor))
+		return PTR_ERR(visitor);
+	sched_setattr_nocheck(visitor->task, &urgent);
+	/* Since 6.14 a new worker waits to be woken. */
+	wake_up_process(visitor->task);
+	return 0;
+}
+
+void rdpmc_exit(void)
+{
+	kthread_destroy_worker(visitor);
+}
 
 static atomic_t *allowance(struct mm_struct *mm)
 {
@@ -40,27 +90,22 @@ static void update_pce(void *unused)
 }
 
 /* In a kernel thread. Whatever runs next here has a true change of mm. */
-static int drop_lazy_mm(void *unused)
+static void drop_lazy_mm(void)
 {
 	local_irq_disable();
 	leave_lazy_mm();
 	local_irq_enable();
-	return 0;
 }
 
 /* Neither a switch between threads nor a return from lazy TLB looks again. */
 static void refresh(const struct cpumask *cpus)
 {
-	unsigned int cpu;
-
 	if (open_to_all)
 		return;
-	if (CAN_UPDATE_CR4) {
+	if (CAN_UPDATE_CR4)
 		on_each_cpu_mask(cpus, update_pce, NULL, true);
-		return;
-	}
-	for_each_cpu_and(cpu, cpus, cpu_online_mask)
-		smp_call_on_cpu(cpu, drop_lazy_mm, NULL, false);
+	else
+		visit_cpus(cpus, drop_lazy_mm);
 }
 
 bool rdpmc_grant(struct mm_struct *mm)
@@ -120,28 +165,25 @@ void rdpmc_revoke_strays(void)
  * used (perf_clear_dirty_counters()). Get that over with before they are ours,
  * by borrowing an mm that has the right. In a kernel thread on that CPU.
  */
-static int flush_perf(void *unused)
+static void flush_perf(void)
 {
-	drop_lazy_mm(NULL);
+	drop_lazy_mm();
 	open_to_all = pce_is_set();
 	kthread_use_mm(first_mm);
 	open_on_request = pce_is_set();
 	kthread_unuse_mm(first_mm);
 	cpumask_set_cpu(raw_smp_processor_id(), &flushed);
-	return drop_lazy_mm(NULL);
+	drop_lazy_mm();
 }
 
 void rdpmc_begin_lease(void)
 {
-	unsigned int cpu;
-
 	first_mm = current->mm;
 	mmgrab(first_mm);
 	cpumask_clear(&flushed);
 
 	atomic_inc(allowance(first_mm));
-	for_each_online_cpu(cpu)
-		smp_call_on_cpu(cpu, flush_perf, NULL, false);
+	visit_cpus(cpu_online_mask, flush_perf);
 	disallow(first_mm);
 }
 
@@ -151,7 +193,7 @@ void rdpmc_cpu_joins(unsigned int cpu)
 	if (cpumask_test_cpu(cpu, &flushed))
 		return;
 	atomic_inc(allowance(first_mm));
-	flush_perf(NULL);
+	flush_perf();
 	disallow(first_mm);
 }
 

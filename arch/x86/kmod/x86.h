@@ -64,13 +64,13 @@ static inline u32 count_msr(const struct x86_bank *bank, unsigned int counter)
 
 static inline void write_count(unsigned int counter, s32 value)
 {
-	wrmsrq(count_msr(&x86_layout.bank, counter),
-	       value & x86_layout.value_mask);
+	native_wrmsrq(count_msr(&x86_layout.bank, counter),
+		      value & x86_layout.value_mask);
 }
 
 static inline void write_select(unsigned int counter, u64 value)
 {
-	wrmsrq(select_msr(&x86_layout.bank, counter), value);
+	native_wrmsrq(select_msr(&x86_layout.bank, counter), value);
 }
 
 void x86_overflow_seen(unsigned int counter);
@@ -116,6 +116,8 @@ int x86_lease(void);
 void x86_release(void);
 
 /* rdpmc.c */
+int rdpmc_init(void);
+void rdpmc_exit(void);
 void rdpmc_begin_lease(void);
 void rdpmc_cpu_joins(unsigned int cpu);
 void rdpmc_end_lease(void);

@@ -328,6 +328,9 @@ struct pmuctr_counts {
  *	order of their creation; ESRCH past the last.
  * @counts: the address of a &struct pmuctr_counts
  *
+ * While the context counts, this interrupts each of its tasks or finds it
+ * switched out, and so is a memory barrier on them, as membarrier(2) is.
+ *
  * PMUCTR_IOC_STOP takes the same argument, with @task 0 and @counts optional.
  * It gives the counters back; the counts stay readable.
  */
