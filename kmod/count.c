@@ -218,7 +218,9 @@ static int read_task(struct pmuctr_context *context, u32 task,
 	if (!context->keep_tasks)
 		return -EINVAL;
 	mutex_lock(&context->mutex);
-	for_each_slot_in(slot, context) if (!--task) break;
+	for_each_slot_in(slot, context)
+		if (!--task)
+			break;
 	if (slot) {
 		pmuctr_slot_look(slot, pmuctr_slot_sum, counts);
 		identify(slot, counts);

@@ -81,7 +81,9 @@ static void discard_pending(int signal)
 
 	if (!signal || !sigismember(&current->pending.signal, signal))
 		return;
-	handler = current->sighand->action[signal - 1].sa.sa_handler;
+	handler = rcu_dereference(current->sighand)
+			  ->action[signal - 1]
+			  .sa.sa_handler;
 	kernel_sigaction(signal, SIG_IGN);
 	kernel_sigaction(signal, handler);
 }
@@ -98,8 +100,7 @@ void pmuctr_alarms_silence_for_exec(void)
 	if (!current->in_execve)
 		return;
 	rcu_read_lock();
-	for_each_slot_of(slot, current)
-	{
+	for_each_slot_of(slot, current) {
 		if (!slot->page)
 			continue;
 		pmuctr_alarm_set(&slot->context->alarm, 0);
@@ -119,12 +120,12 @@ static u64 user_pc(struct task_struct *task, struct pt_regs *regs)
 	return pc < TASK_SIZE_MAX ? pc : 0;
 }
 
-static void record(struct pmuctr_slot *slot, unsigned int index,
+static void record(struct pmuctr_slot *slot, struct pmuctr_tally *event,
 		   struct pt_regs *regs)
 {
+	unsigned int index = event->setting.index;
 	struct pmuctr_overflow *shown = &slot->page->overflow[index];
 	struct pmuctr_alarm *alarm = &slot->context->alarm;
-	struct pmuctr_tally *event = &slot->events[index];
 	u64 lost = div64_u64(event->count - event->due, event->setting.period);
 
 	event->due += (lost + 1) * event->setting.period;
@@ -141,14 +142,13 @@ static void record(struct pmuctr_slot *slot, unsigned int index,
  * due as the thread was switched out is found here at its return, so that no
  * signal wakes a thread that went to sleep.
  */
-s32 pmuctr_overflow_interval(struct pmuctr_slot *slot, unsigned int index,
-			     struct pt_regs *regs)
+s32 pmuctr_overflow_interval(struct pmuctr_slot *slot,
+			     struct pmuctr_tally *event, struct pt_regs *regs)
 {
-	struct pmuctr_tally *event = &slot->events[index];
 	u32 least = max_t(u32, event->spacing, event->setting.hw.min_interval);
 
 	if (event->count >= event->due)
-		record(slot, index, regs);
+		record(slot, event, regs);
 	return clamp_t(u64, event->due - event->count, least,
 		       PMUCTR_MAX_INTERVAL);
 }
@@ -189,18 +189,16 @@ static enum pace find_pace(struct pmuctr_cpu *cpu, u64 now)
 static int serve_list(struct pmuctr_slot *slot, struct pt_regs *regs,
 		      enum pace pace)
 {
+	struct pmuctr_tally *event;
 	int served = 0;
-	unsigned int i;
 
 	for (; slot; slot = slot->next_loaded) {
-		for (i = 0; i < slot->event_count; i++) {
-			struct pmuctr_tally *event = &slot->events[i];
-
-			if (!(event->setting.kinds & slot->running_kind) ||
+		for_each_tally(event, slot) {
+			if (!pmuctr_is_running(slot, event) ||
 			    pmuctr_pmu.read(&event->setting.hw) < 0)
 				continue;
 			throttle(event, pace);
-			pmuctr_slot_restart(slot, i, regs);
+			pmuctr_slot_restart(slot, event, regs);
 			served++;
 		}
 	}

@@ -25,7 +25,7 @@ void pmuctr_alarm_set(struct pmuctr_alarm *alarm, int signal);
 void pmuctr_overflow_clear(struct pmuctr_slot *slot);
 void pmuctr_alarms_silence_for_exec(void);
 
-s32 pmuctr_overflow_interval(struct pmuctr_slot *slot, unsigned int index,
-			     struct pt_regs *regs);
+s32 pmuctr_overflow_interval(struct pmuctr_slot *slot,
+			     struct pmuctr_tally *event, struct pt_regs *regs);
 
 #endif

@@ -41,6 +41,7 @@ static int add_event(struct pmuctr_program *program,
 	setting->hw.pair = event->flags & PMUCTR_EVENT_PAIR;
 	setting->period = event->period;
 	setting->kinds = event->kinds;
+	setting->index = program->event_count;
 	counters = pmuctr_counters_of(&setting->hw);
 
 	for (i = 0; i < kinds; i++) {

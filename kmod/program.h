@@ -8,6 +8,7 @@ struct pmuctr_setting {
 	struct pmuctr_hw_event hw;
 	u64 period;
 	u8 kinds;
+	u8 index; /* among the events */
 };
 
 /* A configuration that has been copied in, checked and encoded. */

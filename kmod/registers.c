@@ -33,13 +33,12 @@ void pmuctr_dump_add(struct pmuctr_dump *dump, enum pmuctr_register_role role,
 
 static u64 counters_in_use(const struct pmuctr_slot *slot)
 {
+	const struct pmuctr_tally *event;
 	u64 counters = 0;
-	unsigned int i;
 
-	for (i = 0; i < slot->event_count; i++)
-		if (slot->events[i].setting.kinds & slot->running_kind)
-			counters |=
-				pmuctr_counters_of(&slot->events[i].setting.hw);
+	for_each_tally(event, slot)
+		if (pmuctr_is_running(slot, event))
+			counters |= pmuctr_counters_of(&event->setting.hw);
 	return counters;
 }
 

@@ -18,17 +18,9 @@ static void on_switch(void *unused, bool preempt, struct task_struct *prev,
 		      struct task_struct *next, unsigned int prev_state)
 {
 	struct pmuctr_cpu *cpu = this_cpu_ptr(&pmuctr_cpus);
-	struct pmuctr_slot *slot;
 
-	if (cpu->loaded) {
+	if (cpu->loaded || pmuctr_first_slot(next))
 		pmuctr_slots_switch(cpu, next);
-		return;
-	}
-	for_each_slot_of(slot, next)
-	{
-		pmuctr_slots_switch(cpu, next);
-		return;
-	}
 }
 
 /* The child would take the parent's page for its own. */
@@ -61,8 +53,7 @@ static void on_fork(void *unused, struct task_struct *child,
 		     !(flags & CLONE_UNTRACED && flags & CLONE_THREAD);
 
 	rcu_read_lock();
-	for_each_slot_of(slot, current)
-	{
+	for_each_slot_of(slot, current) {
 		if (slot->page && shares_tls)
 			pmuctr_slot_change(slot, note_shared_tls, &flags);
 		if (slot->context->family)

@@ -34,11 +34,9 @@ static void set_claim(struct pmuctr_context *context,
 	unsigned int counter;
 	u64 left;
 
-	for_each_counter(
-		counter, left,
-		old->counters &
-			~claim->counters) if (!--holders->count[counter])
-		holders->counters &= ~BIT_ULL(counter);
+	for_each_counter(counter, left, old->counters & ~claim->counters)
+		if (!--holders->count[counter])
+			holders->counters &= ~BIT_ULL(counter);
 	for_each_counter(counter, left, claim->counters & ~old->counters)
 		holders->count[counter]++;
 	holders->counters |= claim->counters;
@@ -134,10 +132,9 @@ static u64 held_beside(struct pmuctr_slot *slot, bool evicting)
 
 	/* pmuctr_lock keeps the contexts, though not their slots. */
 	rcu_read_lock();
-	for_each_slot_of(other,
-			 slot->target) if (other != slot &&
-					   count < ARRAY_SIZE(neighbours))
-		neighbours[count++] = other->context;
+	for_each_slot_of(other, slot->target)
+		if (other != slot && count < ARRAY_SIZE(neighbours))
+			neighbours[count++] = other->context;
 	rcu_read_unlock();
 
 	while (count--) {
@@ -160,7 +157,8 @@ static u64 held_by_others(struct pmuctr_context *context, bool evicting)
 			cond_resched();
 		}
 	}
-	for_each_slot_in(slot, context) counters |= held_beside(slot, evicting);
+	for_each_slot_in(slot, context)
+		counters |= held_beside(slot, evicting);
 	return counters | (context->root.task ? on_cpus : on_tasks).counters;
 }
 

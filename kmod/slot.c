@@ -29,15 +29,15 @@ static u64 time_loaded(const struct pmuctr_slot *slot)
 	return ticks > 0 ? mul_u64_u64_shr(ticks, tick_scale, TICK_SHIFT) : 0;
 }
 
-static __always_inline void
-start_event(struct pmuctr_slot *slot, unsigned int index, struct pt_regs *regs)
+static __always_inline void start_event(struct pmuctr_slot *slot,
+					struct pmuctr_tally *event,
+					struct pt_regs *regs)
 {
-	struct pmuctr_tally *event = &slot->events[index];
-
 	if (unlikely(event->setting.period))
-		event->start = -pmuctr_overflow_interval(slot, index, regs);
+		event->start = -pmuctr_overflow_interval(slot, event, regs);
 	if (slot->page)
-		slot->page->offset[index] = event->count - event->start;
+		slot->page->offset[event->setting.index] =
+			event->count - event->start;
 	pmuctr_pmu.start(&event->setting.hw, event->start);
 }
 
@@ -60,13 +60,13 @@ static __always_inline void withdraw(struct pmuctr_slot *slot)
 	WRITE_ONCE(slot->page->sequence, slot->sequence);
 }
 
-void pmuctr_slot_restart(struct pmuctr_slot *slot, unsigned int index,
+void pmuctr_slot_restart(struct pmuctr_slot *slot, struct pmuctr_tally *event,
 			 struct pt_regs *regs)
 {
 	if (slot->page)
 		withdraw(slot);
-	stop_event(&slot->events[index]);
-	start_event(slot, index, regs);
+	stop_event(event);
+	start_event(slot, event, regs);
 	publish(slot);
 }
 
@@ -81,8 +81,8 @@ static __always_inline void load(struct pmuctr_cpu *cpu,
 				 struct pmuctr_slot *slot,
 				 struct pmuctr_slot **list, u64 runtime)
 {
+	struct pmuctr_tally *event;
 	u8 kind = BIT(cpu->kind);
-	unsigned int i;
 
 	WRITE_ONCE(slot->loaded_on, raw_smp_processor_id());
 	slot->next_loaded = *list;
@@ -99,24 +99,22 @@ static __always_inline void load(struct pmuctr_cpu *cpu,
 	slot->runtime_at_load = runtime;
 	slot->loaded_at = get_cycles();
 	publish(slot);
-	for (i = 0; i < slot->event_count; i++)
-		if (slot->events[i].setting.kinds & kind)
-			start_event(slot, i, NULL);
+	for_each_tally(event, slot)
+		if (pmuctr_is_running(slot, event))
+			start_event(slot, event, NULL);
 }
 
 /* The caller has taken the slot off its list. */
 static __always_inline void unload(struct pmuctr_cpu *cpu,
 				   struct pmuctr_slot *slot, bool switching)
 {
-	u8 kind = slot->running_kind;
-	unsigned int i;
-
-	if (kind) {
+	if (slot->running_kind) {
+		struct pmuctr_tally *event;
 		u64 time;
 
-		for (i = 0; i < slot->event_count; i++)
-			if (slot->events[i].setting.kinds & kind)
-				stop_event(&slot->events[i]);
+		for_each_tally(event, slot)
+			if (pmuctr_is_running(slot, event))
+				stop_event(event);
 
 		/* The scheduler's clock also covers the switch itself. */
 		time = time_loaded(slot);
@@ -151,8 +149,7 @@ static __always_inline void load_list(struct pmuctr_cpu *cpu,
 {
 	struct pmuctr_slot *slot;
 
-	for_each_slot_of(slot, target)
-	{
+	for_each_slot_of(slot, target) {
 		raw_spin_lock(&slot->lock);
 		if (wants_loading(slot))
 			load(cpu, slot, list, runtime);
@@ -312,6 +309,7 @@ void pmuctr_slot_init(struct pmuctr_slot *slot, struct pmuctr_context *context,
 	slot->context = context;
 	slot->loaded_on = PMUCTR_NOWHERE;
 	slot->sequence = 1;
+	slot->events_end = slot->events;
 	if (task) {
 		slot->task = get_task_struct(task);
 		slot->pid = get_task_pid(task, PIDTYPE_PID);
@@ -336,7 +334,8 @@ int pmuctr_slot_insert(struct pmuctr_slot *slot)
 	unsigned long flags;
 
 	raw_spin_lock_irqsave(&table_lock, flags);
-	for_each_slot_of(other, slot->target) room--;
+	for_each_slot_of(other, slot->target)
+		room--;
 	if (room) {
 		atomic_inc(&slot->context->live_slots);
 		hlist_add_head_rcu(&slot->table_link,
@@ -363,6 +362,7 @@ void pmuctr_slot_clear(struct pmuctr_slot *slot, unsigned int event_count)
 	unsigned int i;
 
 	slot->event_count = event_count;
+	slot->events_end = &slot->events[event_count];
 	memset(slot->time, 0, sizeof(slot->time));
 	memset(slot->software, 0, sizeof(slot->software));
 	for (i = 0; i < event_count; i++) {
@@ -412,17 +412,16 @@ void pmuctr_slot_end(struct pmuctr_slot *slot, void *unused)
 void pmuctr_slot_sum(struct pmuctr_slot *slot, void *argument)
 {
 	struct pmuctr_counts *counts = argument;
+	struct pmuctr_tally *event;
 	unsigned int i;
 
-	for (i = 0; i < slot->event_count; i++) {
-		struct pmuctr_tally *event = &slot->events[i];
-
-		counts->value[i] += event->count;
-		if (event->setting.kinds & slot->running_kind)
-			counts->value[i] +=
+	for_each_tally(event, slot)
+		if (pmuctr_is_running(slot, event))
+			counts->value[event->setting.index] +=
 				(u32)pmuctr_pmu.read(&event->setting.hw) -
 				(u32)event->start;
-	}
+	for (i = 0; i < slot->event_count; i++)
+		counts->value[i] += slot->events[i].count;
 
 	for (i = 0; i < PMUCTR_MAX_KINDS; i++)
 		counts->time[i] += slot->time[i];

@@ -42,6 +42,7 @@ struct pmuctr_slot {
 	struct task_struct *task;
 	struct pmuctr_slot *next_loaded;
 	struct pmuctr_page *page; /* written, never read */
+	struct pmuctr_tally *events_end;
 	raw_spinlock_t lock;
 	int loaded_on;
 	u32 sequence; /* odd; the page shows one more while it is readable */
@@ -76,16 +77,46 @@ static inline struct hlist_head *pmuctr_bucket(const void *target)
 	return &pmuctr_table[hash_ptr(target, PMUCTR_TABLE_BITS)];
 }
 
-#define for_each_slot_of(slot, key)                                    \
-	hlist_for_each_entry_rcu(slot, pmuctr_bucket(key), table_link, \
-				 rcu_read_lock_any_held())             \
-	for_each_if(slot->target == (key))
+static inline struct pmuctr_slot *pmuctr_match(struct hlist_node *node,
+					       const void *target)
+{
+	for (; node; node = rcu_dereference_raw(hlist_next_rcu(node))) {
+		struct pmuctr_slot *slot =
+			hlist_entry(node, struct pmuctr_slot, table_link);
 
-#ifndef for_each_if
-#define for_each_if(condition) \
-	if (!(condition)) {    \
-	} else
-#endif
+		if (slot->target == target)
+			return slot;
+	}
+	return NULL;
+}
+
+static inline struct pmuctr_slot *pmuctr_first_slot(const void *target)
+{
+	return pmuctr_match(
+		rcu_dereference_raw(hlist_first_rcu(pmuctr_bucket(target))),
+		target);
+}
+
+static inline struct pmuctr_slot *pmuctr_next_slot(struct pmuctr_slot *slot)
+{
+	return pmuctr_match(
+		rcu_dereference_raw(hlist_next_rcu(&slot->table_link)),
+		slot->target);
+}
+
+/* Within an RCU read section, or with interrupts off. */
+#define for_each_slot_of(slot, target)               \
+	for (slot = pmuctr_first_slot(target); slot; \
+	     slot = pmuctr_next_slot(slot))
+
+static inline bool pmuctr_is_running(const struct pmuctr_slot *slot,
+				     const struct pmuctr_tally *event)
+{
+	return event->setting.kinds & slot->running_kind;
+}
+
+#define for_each_tally(event, slot) \
+	for (event = (slot)->events; event != (slot)->events_end; event++)
 
 typedef void pmuctr_slot_fn(struct pmuctr_slot *slot, void *argument);
 
@@ -120,7 +151,7 @@ void pmuctr_slots_switch(struct pmuctr_cpu *cpu, struct task_struct *next);
 /* The same, and after pmuctr_cpu_enter(). */
 void pmuctr_slots_load_all(struct pmuctr_cpu *cpu);
 void pmuctr_slots_unload_all(struct pmuctr_cpu *cpu);
-void pmuctr_slot_restart(struct pmuctr_slot *slot, unsigned int index,
+void pmuctr_slot_restart(struct pmuctr_slot *slot, struct pmuctr_tally *event,
 			 struct pt_regs *regs);
 
 #endif

@@ -81,8 +81,7 @@ static void find_in_device_tree(void)
 	struct device_node *node;
 	int index, irq;
 
-	for_each_node_with_property(node, "compatible")
-	{
+	for_each_node_with_property(node, "compatible") {
 		if (!is_core_pmu(node) || !of_device_is_available(node))
 			continue;
 		for (index = 0; (irq = of_irq_get(node, index)) > 0; index++) {

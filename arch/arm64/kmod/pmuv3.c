@@ -32,55 +32,69 @@
 #define EVERY_COUNTER GENMASK(31, 0)
 #define EVENT_CHAIN 0x1e
 
-/* Each counter by name: user mode can write PMSELR_EL0, and it needs an isb. */
+#define ON_CASE(n, ACT)                                     \
+	case n:                                             \
+		ACT(pmevtyper##n##_el0, pmevcntr##n##_el0); \
+		break
+
+/*
+ * ACT(type register, count register). Each is reached by its own name, as user
+ * mode can write PMSELR_EL0, and selecting would take an isb.
+ */
 /* clang-format off */
-#define EACH_EVENT_COUNTER(CASE)					\
-	CASE(0) CASE(1) CASE(2) CASE(3) CASE(4) CASE(5) CASE(6) CASE(7)	\
-	CASE(8) CASE(9) CASE(10) CASE(11) CASE(12) CASE(13) CASE(14)	\
-	CASE(15) CASE(16) CASE(17) CASE(18) CASE(19) CASE(20) CASE(21)	\
-	CASE(22) CASE(23) CASE(24) CASE(25) CASE(26) CASE(27) CASE(28)	\
-	CASE(29) CASE(30)
+#define ON_COUNTER(counter, ACT)				\
+	do {							\
+		switch (counter) {				\
+		ON_CASE(0, ACT); ON_CASE(1, ACT);	\
+		ON_CASE(2, ACT); ON_CASE(3, ACT);	\
+		ON_CASE(4, ACT); ON_CASE(5, ACT);	\
+		ON_CASE(6, ACT); ON_CASE(7, ACT);	\
+		ON_CASE(8, ACT); ON_CASE(9, ACT);	\
+		ON_CASE(10, ACT); ON_CASE(11, ACT);	\
+		ON_CASE(12, ACT); ON_CASE(13, ACT);	\
+		ON_CASE(14, ACT); ON_CASE(15, ACT);	\
+		ON_CASE(16, ACT); ON_CASE(17, ACT);	\
+		ON_CASE(18, ACT); ON_CASE(19, ACT);	\
+		ON_CASE(20, ACT); ON_CASE(21, ACT);	\
+		ON_CASE(22, ACT); ON_CASE(23, ACT);	\
+		ON_CASE(24, ACT); ON_CASE(25, ACT);	\
+		ON_CASE(26, ACT); ON_CASE(27, ACT);	\
+		ON_CASE(28, ACT); ON_CASE(29, ACT);	\
+		ON_CASE(30, ACT);	\
+		default:					\
+			ACT(pmccfiltr_el0, pmccntr_el0);	\
+		}						\
+	} while (0)
 /* clang-format on */
 
 static __always_inline u64 read_count(unsigned int counter)
 {
-#define READ_COUNT(n) \
-	case n:       \
-		return read_sysreg(pmevcntr##n##_el0);
+	u64 value;
 
-	switch (counter) {
-		EACH_EVENT_COUNTER(READ_COUNT)
-	}
-	return read_sysreg(pmccntr_el0);
+#define READ_COUNT(type, count) (value = read_sysreg(count))
+	ON_COUNTER(counter, READ_COUNT);
+	return value;
 }
 
 static u64 read_type(unsigned int counter)
 {
-#define READ_TYPE(n) \
-	case n:      \
-		return read_sysreg(pmevtyper##n##_el0);
+	u64 value;
 
-	switch (counter) {
-		EACH_EVENT_COUNTER(READ_TYPE)
-	}
-	return read_sysreg(pmccfiltr_el0);
+#define READ_TYPE(type, count) (value = read_sysreg(type))
+	ON_COUNTER(counter, READ_TYPE);
+	return value;
 }
 
 static __always_inline u64 take_count(unsigned int counter)
 {
 	u64 value;
 
-#define TAKE_COUNT(n)                                   \
-	case n:                                         \
-		value = read_sysreg(pmevcntr##n##_el0); \
-		write_sysreg(0, pmevcntr##n##_el0);     \
-		return value;
-
-	switch (counter) {
-		EACH_EVENT_COUNTER(TAKE_COUNT)
-	}
-	value = read_sysreg(pmccntr_el0);
-	write_sysreg(0, pmccntr_el0);
+#define TAKE_COUNT(type, count)             \
+	do {                                \
+		value = read_sysreg(count); \
+		write_sysreg(0, count);     \
+	} while (0)
+	ON_COUNTER(counter, TAKE_COUNT);
 	return value;
 }
 
@@ -88,20 +102,17 @@ static __always_inline u64 take_count(unsigned int counter)
  * With PMCR_EL0.LP clear an event counter overflows at bit 32 even where it has
  * 64 bits. The cycle counter need not offer that, so its sign is extended.
  */
-static __always_inline void set_up_counter(unsigned int counter, u64 type,
-					   s32 value)
+static __always_inline void set_up_counter(unsigned int counter, u64 control,
+					   s32 start)
 {
-#define SET_UP(n)                                            \
-	case n:                                              \
-		write_sysreg(type, pmevtyper##n##_el0);      \
-		write_sysreg((u32)value, pmevcntr##n##_el0); \
-		return;
+	u64 value = counter < PMUCTR_FIXED ? (u64)(u32)start : (u64)start;
 
-	switch (counter) {
-		EACH_EVENT_COUNTER(SET_UP)
-	}
-	write_sysreg(type, pmccfiltr_el0);
-	write_sysreg((s64)value, pmccntr_el0);
+#define SET_UP(type, count)                  \
+	do {                                 \
+		write_sysreg(control, type); \
+		write_sysreg(value, count);  \
+	} while (0)
+	ON_COUNTER(counter, SET_UP);
 }
 
 static u64 enable_bit(unsigned int counter)
@@ -214,8 +225,7 @@ static void pmuv3_dump(const struct pmuctr_kind *kind, struct pmuctr_dump *dump)
 	dump_global(dump, "PMINTENSET_EL1", read_sysreg(pmintenset_el1));
 	dump_global(dump, "PMOVSSET_EL0", read_sysreg(pmovsset_el0));
 	dump_global(dump, "PMUSERENR_EL0", read_sysreg(pmuserenr_el0));
-	for_each_counter(counter, left, kind->counters)
-	{
+	for_each_counter(counter, left, kind->counters) {
 		bool cycles = counter == PMUCTR_FIXED;
 
 		pmuctr_dump_add(dump, PMUCTR_REGISTER_SELECT, counter, 0,

@@ -121,8 +121,7 @@ static void intel_cpu_start(const struct pmuctr_kind *kind)
 
 	__this_cpu_write(saved_fixed_control, control);
 	__this_cpu_write(fixed_control, control);
-	for_each_counter(fixed, left, kind->counters >> PMUCTR_FIXED)
-	{
+	for_each_counter(fixed, left, kind->counters >> PMUCTR_FIXED) {
 		write_fixed_control(fixed, 0);
 		write_fixed(fixed, PMUCTR_REST);
 	}
@@ -234,10 +233,9 @@ static u64 that_answer(u64 counters, u32 first_msr, u32 stride)
 	unsigned int counter;
 	u64 left, value;
 
-	for_each_counter(counter, left,
-			 counters) if (rdmsrq_safe(first_msr + counter * stride,
-						   &value))
-		counters &= ~BIT_ULL(counter);
+	for_each_counter(counter, left, counters)
+		if (rdmsrq_safe(first_msr + counter * stride, &value))
+			counters &= ~BIT_ULL(counter);
 	return counters;
 }
 

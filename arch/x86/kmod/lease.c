@@ -23,8 +23,7 @@ static void unreserve(void)
 	unsigned int counter;
 	u64 left;
 
-	for_each_counter(counter, left, reserved)
-	{
+	for_each_counter(counter, left, reserved) {
 		release_evntsel_nmi(select_msr(bank, counter));
 		release_perfctr_nmi(count_msr(bank, counter));
 	}
@@ -39,8 +38,7 @@ static int reserve(void)
 	u64 left;
 
 	for_each_counter(counter, left,
-			 pmuctr_all_counters() & PMUCTR_GENERAL_MASK)
-	{
+			 pmuctr_all_counters() & PMUCTR_GENERAL_MASK) {
 		if (!reserve_perfctr_nmi(count_msr(bank, counter)))
 			return -EBUSY;
 		if (!reserve_evntsel_nmi(select_msr(bank, counter))) {
@@ -57,9 +55,10 @@ static bool someone_counts(const struct pmuctr_kind *kind)
 	u64 left, fixed = 0;
 	unsigned int counter;
 
-	for_each_counter(counter, left, kind->counters & PMUCTR_GENERAL_MASK) if (
-		x86_read_msr(select_msr(&x86_layout.bank, counter)) &
-		SELECT_ENABLE) return true;
+	for_each_counter(counter, left, kind->counters & PMUCTR_GENERAL_MASK)
+		if (x86_read_msr(select_msr(&x86_layout.bank, counter)) &
+		    SELECT_ENABLE)
+			return true;
 	for_each_counter(counter, left, kind->counters >> PMUCTR_FIXED)
 		fixed |= FIXED_MODES << counter * FIXED_BITS;
 	return fixed && x86_read_msr(x86_layout.fixed_control) & fixed;

@@ -75,8 +75,7 @@ void x86_cpu_start(const struct pmuctr_kind *kind)
 	unsigned int counter;
 	u64 left;
 
-	for_each_counter(counter, left, kind->counters & PMUCTR_GENERAL_MASK)
-	{
+	for_each_counter(counter, left, kind->counters & PMUCTR_GENERAL_MASK) {
 		cpu->saved_select[counter] =
 			x86_read_msr(select_msr(&x86_layout.bank, counter));
 		write_select(counter, 0);
@@ -101,8 +100,7 @@ void x86_cpu_stop(const struct pmuctr_kind *kind)
 	if (x86_layout.global_control)
 		native_wrmsrq(x86_layout.global_control,
 			      cpu->saved_global_control);
-	for_each_counter(counter, left, kind->counters & PMUCTR_GENERAL_MASK)
-	{
+	for_each_counter(counter, left, kind->counters & PMUCTR_GENERAL_MASK) {
 		write_count(counter, 0);
 		write_select(counter, cpu->saved_select[counter]);
 	}
@@ -122,8 +120,7 @@ void x86_dump_general(const struct pmuctr_kind *kind, struct pmuctr_dump *dump)
 	unsigned int counter;
 	u64 left;
 
-	for_each_counter(counter, left, kind->counters & PMUCTR_GENERAL_MASK)
-	{
+	for_each_counter(counter, left, kind->counters & PMUCTR_GENERAL_MASK) {
 		u32 select = select_msr(&x86_layout.bank, counter);
 		u32 count = count_msr(&x86_layout.bank, counter);
 

@@ -146,8 +146,7 @@ void rdpmc_revoke_strays(void)
 
 	cpus_read_lock();
 	rcu_read_lock();
-	for_each_process_thread(process, task)
-	{
+	for_each_process_thread(process, task) {
 		task_lock(task);
 		if (task->mm && !(task->flags & PF_KTHREAD) &&
 		    atomic_xchg(allowance(task->mm), 0))
