@@ -1,5 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
+# shellcheck disable=SC2317 # check_each calls the functions
 # Debian's PAPI, on perf_event, finds the emulated PMU and counts with it.
 
 # shellcheck source=tests/support/tap.sh

@@ -102,6 +102,7 @@ static inline int64_t read_event(int fd)
 }
 
 /* Never inlined, so that the same instructions surround every run. */
+/* NOLINTNEXTLINE(clang-diagnostic-unknown-attributes): GCC only */
 static __attribute__((noipa, unused)) int64_t
 count_run(int fd, void (*loop)(long), long passes)
 {

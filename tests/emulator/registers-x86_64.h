@@ -34,6 +34,7 @@ FIXTURE_TEARDOWN(by_hand)
 	set_rdpmc("1");
 }
 
+/* NOLINTNEXTLINE(clang-diagnostic-unknown-attributes): GCC only */
 static __attribute__((noipa)) int64_t rdpmc_run(int counter, void (*loop)(long),
 						long passes)
 {
