@@ -322,7 +322,7 @@ void pmuctr_session_destroy(struct pmuctr_session *session)
 	down_write(&pmuctr_lock);
 	pmuctr_share_settle();
 	if (session->hooked)
-		pmuctr_task_hooks_put();
+		pmuctr_task_hooks_put(session->mm);
 	up_write(&pmuctr_lock);
 
 	mmdrop(session->mm);

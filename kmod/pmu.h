@@ -75,8 +75,8 @@ struct pmuctr_pmu {
 	void (*release)(void);
 
 	/*
-	 * Optional, where user access belongs to an address space. Only during
-	 * a lease, and one call at a time. All but mm_forked() may sleep.
+	 * Optional, where user access belongs to an address space. The first
+	 * three may sleep, and come one at a time during a lease.
 	 */
 	bool (*grant)(struct mm_struct *mm);
 	void (*revoke)(struct mm_struct *mm);

@@ -13,6 +13,9 @@
 #include "family.h"
 #include "sched.h"
 
+/* How io_uring and vhost clone their threads, which run no user code. */
+#define KERNEL_WORKER (CLONE_THREAD | CLONE_UNTRACED)
+
 /* Every task on the machine pays for the first part of this. */
 static void on_switch(void *unused, bool preempt, struct task_struct *prev,
 		      struct task_struct *next, unsigned int prev_state)
@@ -43,14 +46,11 @@ static void on_fork(void *unused, struct task_struct *child,
 	struct pmuctr_slot *slot;
 	bool shares_tls;
 
-	if (!(flags & CLONE_VM) && child->mm && pmuctr_pmu.mm_forked &&
-	    pmuctr_leased())
+	if (!(flags & CLONE_VM) && child->mm && pmuctr_pmu.mm_forked)
 		pmuctr_pmu.mm_forked(child->mm);
 
-	/* The kernel's own workers share the memory, but run no user code. */
 	shares_tls = (flags & (CLONE_VM | CLONE_SETTLS)) == CLONE_VM &&
-		     !(child->flags & PF_IO_WORKER) &&
-		     !(flags & CLONE_UNTRACED && flags & CLONE_THREAD);
+		     (flags & KERNEL_WORKER) != KERNEL_WORKER;
 
 	rcu_read_lock();
 	for_each_slot_of(slot, current) {
@@ -126,6 +126,7 @@ static struct hook {
 };
 
 static unsigned int task_hooks_users;
+static bool task_hooks_linger;
 
 static int hook_on(struct hook *hook)
 {
@@ -170,16 +171,23 @@ static int task_hooks_on(void)
 
 int pmuctr_task_hooks_get(void)
 {
-	int error = task_hooks_users ? 0 : task_hooks_on();
+	int error = task_hooks_users || task_hooks_linger ? 0 : task_hooks_on();
 
 	if (!error)
 		task_hooks_users++;
 	return error;
 }
 
-void pmuctr_task_hooks_put(void)
+void pmuctr_task_hooks_put(struct mm_struct *mm)
 {
-	if (!--task_hooks_users)
+	/*
+	 * Another thread may be in a fork that has copied the mm's user access
+	 * and has yet to reach the probe. Nothing tells when that is over.
+	 */
+	if (pmuctr_pmu.mm_forked &&
+	    atomic_read(&mm->mm_users) > (current->mm == mm))
+		task_hooks_linger = true;
+	if (!--task_hooks_users && !task_hooks_linger)
 		task_hooks_off(HOOK_SWITCH);
 }
 
@@ -215,5 +223,7 @@ int pmuctr_hooks_init(void)
 
 void pmuctr_hooks_exit(void)
 {
+	if (task_hooks_linger)
+		task_hooks_off(HOOK_SWITCH);
 	tracepoint_synchronize_unregister();
 }

@@ -2,6 +2,8 @@
 #ifndef PMUCTR_SCHED_H
 #define PMUCTR_SCHED_H
 
+struct mm_struct;
+
 int pmuctr_hooks_init(void);
 void pmuctr_hooks_exit(void);
 
@@ -9,7 +11,7 @@ void pmuctr_hooks_exit(void);
 
 /* Fork, exec and exit: wanted while there are contexts. Calls nest. */
 int pmuctr_task_hooks_get(void);
-void pmuctr_task_hooks_put(void);
+void pmuctr_task_hooks_put(struct mm_struct *mm);
 
 /* The context switch: wanted during a lease. */
 int pmuctr_switch_hook_on(void);

@@ -76,13 +76,11 @@ static __always_inline u64 read_count(unsigned int counter)
 	return value;
 }
 
-static u64 read_type(unsigned int counter)
+static void read_both(unsigned int counter, u64 *control, u64 *value)
 {
-	u64 value;
-
-#define READ_TYPE(type, count) (value = read_sysreg(type))
-	ON_COUNTER(counter, READ_TYPE);
-	return value;
+#define READ_BOTH(type, count) \
+	(*control = read_sysreg(type), *value = read_sysreg(count))
+	ON_COUNTER(counter, READ_BOTH);
 }
 
 static __always_inline u64 take_count(unsigned int counter)
@@ -227,13 +225,14 @@ static void pmuv3_dump(const struct pmuctr_kind *kind, struct pmuctr_dump *dump)
 	dump_global(dump, "PMUSERENR_EL0", read_sysreg(pmuserenr_el0));
 	for_each_counter(counter, left, kind->counters) {
 		bool cycles = counter == PMUCTR_FIXED;
+		u64 control, value;
 
+		read_both(counter, &control, &value);
 		pmuctr_dump_add(dump, PMUCTR_REGISTER_SELECT, counter, 0,
-				read_type(counter),
+				control,
 				cycles ? "PMCCFILTR_EL0" : "PMEVTYPER%u_EL0",
 				counter);
-		pmuctr_dump_add(dump, PMUCTR_REGISTER_COUNT, counter, 0,
-				read_count(counter),
+		pmuctr_dump_add(dump, PMUCTR_REGISTER_COUNT, counter, 0, value,
 				cycles ? "PMCCNTR_EL0" : "PMEVCNTR%u_EL0",
 				counter);
 	}

@@ -118,6 +118,9 @@ static int add_placeholder(unsigned int cpu)
 		.config = PERF_COUNT_HW_CPU_CYCLES,
 		.pinned = true,
 		.exclusive = true,
+		/* It stands still, as rdpmc could read it. */
+		.exclude_user = true,
+		.exclude_kernel = true,
 	};
 	struct perf_event *event;
 

@@ -144,6 +144,10 @@ void rdpmc_revoke_strays(void)
 	struct task_struct *process, *task;
 	bool found = false;
 
+	/* There perf's users keep their events, and their counts are true. */
+	if (x86_layout.needs_placeholder)
+		return;
+
 	cpus_read_lock();
 	rcu_read_lock();
 	for_each_process_thread(process, task) {
