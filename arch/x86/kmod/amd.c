@@ -37,7 +37,8 @@ static void amd_start(const struct pmuctr_hw_event *event, s32 value)
 	/* The PPR's order: the Merge event is enabled before its partner. */
 	if (unlikely(event->pair)) {
 		write_count(event->counter + 1, MERGE_SIGN);
-		write_select(event->counter + 1, EVENT_MERGE | SELECT_ENABLE);
+		write_select(event->counter + 1,
+			     (event->control & SELECT_ENABLE) | EVENT_MERGE);
 	}
 	general_start(event, value);
 }
