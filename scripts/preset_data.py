@@ -1,0 +1,365 @@
+# SPDX-License-Identifier: BSD-3-Clause
+"""Reads presets/, whose format docs/adding-a-processor.md describes."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+CATEGORIES = "msc ins idl br cnd mem cach l1 l2 l3 tlb fp".split()
+VENDORS = ("intel", "amd", "arm")
+FIXED = 32
+ALL_COUNTERS = (1 << FIXED) - 1
+FILTER_FIELDS = {"c": (24, 0xFF), "e": (18, 1), "i": (23, 1)}
+
+
+class DataError(Exception):
+    """Says where and what."""
+
+
+@dataclass
+class Statement:
+    """A line, with the indented text under it; plain text has the key ''."""
+
+    place: str
+    words: list[str]
+    texts: dict[str, str] = field(default_factory=dict)
+
+    def error(self, cause: str) -> DataError:
+        return DataError(f"{self.place}: {cause}")
+
+    def text(self, *keys: str) -> str:
+        """The plain text, which must be there; only keys may follow it."""
+        for key in self.texts.keys() - {"", *keys}:
+            raise self.error(f"'{key}:' does not belong under this line")
+        if "" not in self.texts:
+            raise self.error("an indented line of text must follow")
+        return self.texts[""]
+
+
+@dataclass(frozen=True)
+class Standard:
+    names: tuple[str, ...]
+    summary: str
+    description: str
+    categories: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+    code: int
+    description: str
+    source: str
+    note: str
+    # For the test that compares with these two tables.
+    libpfm: str
+    pmu_events: str
+    disputed: str
+
+
+@dataclass(frozen=True)
+class Rule:
+    first: int
+    last: int
+    umask: int
+    umask_bits: int
+    action: str
+    value: int | str
+
+
+@dataclass
+class Core:
+    name: str
+    counters: int = 0
+    version: int = 0
+    implements: set[int] = field(default_factory=set)
+    libpfm: list[str] = field(default_factory=list)
+    pmu_events: list[str] = field(default_factory=list)
+    events: dict[str, Event] = field(default_factory=dict)
+    rules: list[Rule] = field(default_factory=list)
+    definitions: dict[str, Statement] = field(default_factory=dict)
+
+
+@dataclass
+class Cpu:
+    name: str
+    title: str
+    vendor: str
+    cores: list[str]
+    ids: list[tuple[int, int]]
+
+
+@dataclass
+class Data:
+    standards: list[Standard] = field(default_factory=list)
+    cores: dict[str, Core] = field(default_factory=dict)
+    cpus: list[Cpu] = field(default_factory=list)
+
+    def vendor_of(self, core: str) -> str:
+        return next(cpu.vendor for cpu in self.cpus if core in cpu.cores)
+
+
+def statements(path: Path) -> Iterator[Statement]:
+    current = None
+    key = ""
+    continued = False
+    for number, line in enumerate(path.read_text().splitlines(), 1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        words = line.rstrip().removesuffix("\\").split()
+        if current and continued:
+            current.words += words
+        elif not line[0].isspace():
+            if current:
+                yield current
+            current, key = Statement(f"{path}:{number}", words), ""
+        elif current:
+            if re.fullmatch(
+                "short:|note:|libpfm:|pmu-events:|disputed:", words[0]
+            ):
+                key = words.pop(0)[:-1]
+            before = current.texts.get(key, "").split()
+            current.texts[key] = " ".join(before + words)
+        else:
+            raise DataError(f"{path}:{number}: this text is under nothing")
+        continued = line.rstrip().endswith("\\")
+    if current:
+        yield current
+
+
+def span(word: str, base: int = 0) -> range:
+    first, _, last = word.partition("-")
+    numbers = range(int(first, base), int(last or first, base) + 1)
+    if not numbers:
+        raise ValueError(f"the range {word} is empty")
+    return numbers
+
+
+def bits(word: str) -> int:
+    named = {"all": ALL_COUNTERS, "none": 0}
+    return named[word] if word in named else sum(1 << n for n in span(word))
+
+
+def filter_bits(modifiers: list[str]) -> int:
+    """The x86 event select fields for words such as c=4."""
+    code = 0
+    for key, _, value in (word.partition("=") for word in modifiers):
+        if key not in FILTER_FIELDS or int(value) > FILTER_FIELDS[key][1]:
+            raise ValueError(f"{key}={value} is not a modifier")
+        code |= int(value) << FILTER_FIELDS[key][0]
+    return code
+
+
+def event_code(vendor: str, number: int, umask: int) -> int:
+    if number > {"intel": 0xFF, "amd": 0xFFF, "arm": 0xFFFF}[vendor]:
+        raise ValueError(f"the event number {number:#x} is too large")
+    if umask > (0 if vendor == "arm" else 0xFF):
+        raise ValueError(f"the unit mask {umask:#x} is too large")
+    if vendor == "arm":
+        return number
+    return number & 0xFF | umask << 8 | (number >> 8) << 32
+
+
+def parse_event(statement: Statement, vendor: str, source: str) -> Event:
+    name, encoding, *modifiers = statement.words[2:]
+    number, _, umask = encoding.partition(":")
+    modifiers += [word for word in name.split(":") if "=" in word]
+    if not source:
+        raise ValueError("a 'source' line must come before the events")
+    return Event(
+        name,
+        event_code(vendor, int(number, 0), int(umask or "0", 0))
+        | filter_bits(modifiers),
+        statement.text("note", "libpfm", "pmu-events", "disputed"),
+        source,
+        statement.texts.get("note", ""),
+        statement.texts.get("libpfm", name),
+        statement.texts.get("pmu-events", name),
+        statement.texts.get("disputed", ""),
+    )
+
+
+def parse_rules(statement: Statement) -> list[Rule]:
+    numbers, sign, umasks = re.split("([:&]|$)", statement.words[1], maxsplit=1)
+    value: int | str
+    match statement.words[2:]:
+        case ["counters", counters]:
+            value = bits(counters)
+        case ["needs" | "fixed", number]:
+            value = int(number, 0)
+        case ["pair"]:
+            value = 0
+        case ["refuse"]:
+            value = statement.text()
+        case _:
+            raise ValueError("a rule is counters, fixed, needs, pair or refuse")
+    events = span(numbers)
+    return [
+        Rule(
+            events[0],
+            events[-1],
+            umask,
+            0xFF if sign == ":" else umask,
+            statement.words[2],
+            value,
+        )
+        for umask in span(umasks or "0")
+    ]
+
+
+def parse_id(word: str, vendor: str) -> tuple[int, int]:
+    """The range of pc_arch_cpu_id() that a word of cpus.txt stands for."""
+    if word == "any":
+        return 0, 0xFFFFFFFF
+    parts = word.split(":")
+    shifts = ((12, 0) if vendor == "arm" else (12, 4, 0))[: len(parts)]
+    *fixed, last = (
+        span(part, 16) for part, _ in zip(parts, shifts, strict=True)
+    )
+    base = sum(part[0] << shift for part, shift in zip(fixed, shifts))
+    return base + (last[0] << shifts[-1]), base + (last.stop << shifts[-1]) - 1
+
+
+class Reader:
+    """Gathers the groups of all files, then plays them for each core."""
+
+    def __init__(self) -> None:
+        self.data = Data()
+        self.groups: dict[str, list[Statement]] = {}
+        self.vendors: dict[str, tuple[str, Statement]] = {}
+        self.core_names: dict[str, Statement] = {}
+
+    def read(self, path: Path) -> None:
+        group = None
+        for statement in statements(path):
+            try:
+                group = self.gather(statement, group)
+            except ValueError as error:
+                raise statement.error(str(error)) from None
+
+    def gather(
+        self, statement: Statement, group: list[Statement] | None
+    ) -> list[Statement] | None:
+        match statement.words:
+            case ["preset", name, *categories]:
+                if not set(categories) <= set(CATEGORIES):
+                    raise ValueError(
+                        f"the categories are {' '.join(CATEGORIES)}"
+                    )
+                text = statement.text("short")
+                summary = statement.texts.get("short", text)
+                self.data.standards.append(
+                    Standard((name,), summary, text, tuple(categories))
+                )
+            case ["generic", *names] if names:
+                self.data.standards.append(
+                    Standard(tuple(names), "", statement.text(), ())
+                )
+            case ["cpu", name, vendor, cores, *words] if vendor in VENDORS:
+                ids = [parse_id(word, vendor) for word in words]
+                cpu = Cpu(name, statement.text(), vendor, cores.split("+"), ids)
+                self.data.cpus.append(cpu)
+                self.vendors |= dict.fromkeys(cpu.cores, (vendor, statement))
+            case ["group" | "core" as sort, name]:
+                if name in self.groups:
+                    raise ValueError(f"there is already a {name}")
+                if sort == "core":
+                    self.core_names[name] = statement
+                return self.groups.setdefault(name, [])
+            case _ if group is not None:
+                group.append(statement)
+                return group
+            case _:
+                raise ValueError("expected preset, generic, cpu, group or core")
+        return None
+
+    def play(self, core: Core, path: tuple[str, ...]) -> None:
+        source = ""
+        for statement in self.groups[path[-1]]:
+            try:
+                if statement.words[0] == "source":
+                    source = " ".join(statement.words[1:])
+                else:
+                    self.apply(core, statement, path, source)
+            except ValueError as error:
+                raise statement.error(str(error)) from None
+            except KeyError as error:
+                raise statement.error(f"{core.name} has no {error}") from None
+
+    def apply(
+        self,
+        core: Core,
+        statement: Statement,
+        path: tuple[str, ...],
+        source: str,
+    ) -> None:
+        match statement.words:
+            case ["use", *groups]:
+                for group in groups:
+                    if group in path or group not in self.groups:
+                        raise ValueError(f"there is no group {group} to use")
+                    self.play(core, (*path, group))
+            case ["counters", general, "version", version]:
+                core.counters, core.version = bits(general), int(version)
+            case ["counters", general, "fixed", fixed, "version", version]:
+                core.counters = bits(general) | bits(fixed) << FIXED
+                core.version = int(version)
+            case ["implements", *words]:
+                core.implements.update(*map(span, words))
+            case ["libpfm", *names]:
+                core.libpfm = names
+            case ["pmu-events", *names]:
+                core.pmu_events = names
+            case ["rule", _, *_]:
+                core.rules += parse_rules(statement)
+            case ["event", alias, _, _, *_]:
+                vendor = self.vendors[core.name][0]
+                core.events[alias] = parse_event(statement, vendor, source)
+            case ["drop", *aliases]:
+                for alias in aliases:
+                    del core.events[alias]
+            case ["caution", *aliases]:
+                for alias in aliases:
+                    note = (
+                        f"{core.events[alias].note} {statement.text()}".strip()
+                    )
+                    core.events[alias] = replace(core.events[alias], note=note)
+            case ["define", name, "=", _, *_]:
+                self.define(core, name, statement)
+            case ["omit", *names]:
+                statement.text()
+                for name in names:
+                    self.define(core, name, statement)
+            case _:
+                raise ValueError(
+                    f"cannot read this '{statement.words[0]}' line"
+                )
+
+    def define(self, core: Core, name: str, statement: Statement) -> None:
+        if all(name != standard.names[0] for standard in self.data.standards):
+            raise ValueError(f"{name} is not in standard.txt")
+        core.definitions[name] = statement
+
+    def finish(self) -> Data:
+        for name, (_, statement) in self.vendors.items():
+            if name not in self.core_names:
+                raise statement.error(f"there is no core {name}")
+        for name, statement in self.core_names.items():
+            if name not in self.vendors:
+                raise statement.error(
+                    f"no line of cpus.txt has the core {name}"
+                )
+            core = self.data.cores[name] = Core(name)
+            self.play(core, (name,))
+            if not core.counters:
+                raise statement.error(f"{name} needs a 'counters' line")
+        return self.data
+
+
+def load(folder: Path) -> Data:
+    reader = Reader()
+    for pattern in ("standard.txt", "cpus.txt", "x86/*.txt", "arm64/*.txt"):
+        for path in sorted(folder.glob(pattern)):
+            reader.read(path)
+    return reader.finish()
