@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /*
  * What the commands may know about events beyond papi.h. They link the static
- * library for it. Call PAPI_library_init() first.
+ * library for it. All but pc_cpu_at() and pc_select_cpu() need
+ * PAPI_library_init() first.
  */
 #ifndef PC_EVENTS_CATALOG_H
 #define PC_EVENTS_CATALOG_H
@@ -22,9 +23,9 @@ const struct pc_cpu *pc_cpu_at(unsigned int index);
 
 /*
  * From now on every call about events, public or not, answers for the named
- * processor, with or without a module. Call it before any other, while there is
- * one thread, and count nothing afterwards. For an unknown name it records
- * PAPI_EINVAL, with the names that there are.
+ * processor, with or without a module; "a72+a53" names a big.LITTLE machine.
+ * Codes and events from before are void, and nothing may be counted afterwards.
+ * For an unknown name it records PAPI_EINVAL, with the names that there are.
  */
 int pc_select_cpu(const char *name);
 

@@ -52,6 +52,8 @@ struct pc_event {
 	int code;
 	bool plain; /* its value is its one term; no need for pc_event_value() */
 	bool additive; /* its value is the sum of its terms, one a kind */
+	bool linear; /* a count, whose values may be added up; not a ratio */
+	bool fractional; /* its formula is worked in floating point */
 	uint8_t kinds; /* on other kinds of CPU it rests, by its definition */
 	uint8_t software; /* the software sources that it uses, one bit each */
 	uint16_t modes; /* the modes that any of its terms insists on */

@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "events/fields.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "events/text.h"
+
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+/* The length of the blank at @text, or 0. */
+static size_t blank_at(const char *text, char separator)
+{
+	if (*text == ' ' || (*text == '\t' && separator != '\t'))
+		return 1;
+	return strncmp(text, NO_BREAK_SPACE, 2) ? 0 : 2;
+}
+
+static char *skip_blanks(char *text, char separator)
+{
+	while (blank_at(text, separator))
+		text += blank_at(text, separator);
+	return text;
+}
+
+static void trim_end(char *text)
+{
+	char *end = text;
+
+	while (*(text = skip_blanks(text, 0)))
+		end = ++text;
+	*end = '\0';
+}
+
+/* Whichever of comma, semicolon and tab follows the command. */
+static char separator_of(char *line)
+{
+	char *gap = line + strcspn(line, ",;\t");
+	char *after = skip_blanks(gap, 0);
+
+	if (*after == ',' || *after == ';')
+		return *after;
+	return *gap ? '\t' : ',';
+}
+
+/* Moves the text to where its quote was. Returns what follows, or NULL. */
+static char *unquote(char *start)
+{
+	const char quote = *start;
+	char *from = start + 1, *to = start;
+
+	while (*from != quote || from[1] == quote) {
+		if (!*from)
+			return NULL;
+		from += *from == quote;
+		*to++ = *from++;
+	}
+	*to = '\0';
+	return from + 1;
+}
+
+/* Cuts off the field at *@rest, and leaves there the next, or NULL. */
+static const char *take_field(char **rest, char separator, char **field)
+{
+	char *start = skip_blanks(*rest, separator), *end;
+
+	if (*start == '"' || *start == '\'') {
+		end = unquote(start);
+		if (!end)
+			return "a quote is not closed on this line";
+		end = skip_blanks(end, separator);
+		if (*end && *end != separator)
+			return "text follows a closing quote; write a quote twice to keep it in the field";
+	} else {
+		end = strchrnul(start, separator);
+	}
+	*rest = *end ? end + 1 : NULL;
+	*end = '\0';
+	trim_end(start);
+	*field = skip_blanks(start, 0);
+	return NULL;
+}
+
+/* The manual's examples have "CPU name" too. */
+static void split_cpu_line(struct pc_fields *fields)
+{
+	char *name = (char *)pc_name_after(fields->field[0], "CPU ");
+
+	if (fields->count != 1 || !name)
+		return;
+	name[-1] = '\0';
+	fields->field[fields->count++] = skip_blanks(name, 0);
+}
+
+const char *pc_split_fields(char *line, struct pc_fields *fields)
+{
+	char *rest = skip_blanks(line, 0);
+	char separator = separator_of(rest);
+
+	fields->count = 0;
+	if (rest[*rest == '"'] == '#')
+		return NULL;
+	for (unsigned int i = 0; rest; i++) {
+		char *field;
+		const char *problem = take_field(&rest, separator, &field);
+
+		if (problem)
+			return problem;
+		if (*field && i >= PC_MAX_FIELDS)
+			return "it has too many fields";
+		if (i < PC_MAX_FIELDS)
+			fields->field[i] = field;
+		if (*field)
+			fields->count = i + 1;
+	}
+	split_cpu_line(fields);
+	return NULL;
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Splits a line of an event file, as an editor or a spreadsheet saved it. */
+#ifndef PC_EVENTS_FIELDS_H
+#define PC_EVENTS_FIELDS_H
+
+/* More than the longest definition has. */
+#define PC_MAX_FIELDS 32
+
+struct pc_fields {
+	unsigned int count; /* without empty ones at the end; 0 for a comment */
+	char *field[PC_MAX_FIELDS];
+};
+
+/* Cuts up @line in place. Returns NULL, or what is wrong with it. */
+const char *pc_split_fields(char *line, struct pc_fields *fields);
+
+#endif

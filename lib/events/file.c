@@ -1,0 +1,276 @@
+// SPDX-License-Identifier: BSD-3-Clause
+/*
+ * Reads PAPI's event files. A bad line costs only its own event, which then
+ * says what was wrong to whoever asks for it.
+ */
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "driver.h"
+#include "error.h"
+#include "events/derived.h"
+#include "events/native.h"
+#include "events/registry.h"
+#include "init.h"
+
+#define MAX_FILE_SIZE (1 << 20)
+/* Past these, it is probably some other kind of file. */
+#define MAX_COMPLAINTS 20
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+struct reader {
+	const char *path;
+	unsigned int line; /* 0 for the file as a whole */
+	bool prints; /* has no caller to return an error to */
+	bool in_cpu_list;
+	bool applies; /* the last CPU lines name this machine */
+	unsigned int definitions, passed_over;
+	unsigned int complaints;
+	int error; /* with the first complaint */
+	char complaint[2 * PAPI_HUGE_STR_LEN];
+};
+
+static char *option_path;
+
+__attribute__((format(printf, 3, 4))) static void
+complain(struct reader *reader, int error, const char *format, ...)
+{
+	char cause[PAPI_HUGE_STR_LEN], whole[sizeof(reader->complaint)];
+	struct pc_text text = pc_text_start(whole, sizeof(whole));
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(cause, sizeof(cause), format, arguments);
+	va_end(arguments);
+	pc_text_add(&text, "%s", reader->path);
+	if (reader->line)
+		pc_text_add(&text, ":%u", reader->line);
+	pc_text_add(&text, ": %s", cause);
+
+	if (!reader->complaints++) {
+		reader->error = error;
+		memcpy(reader->complaint, whole, sizeof(whole));
+	}
+	if (reader->prints)
+		fprintf(stderr, "PAPI: %s\n", whole);
+}
+
+static void read_cpu_line(struct reader *reader, const struct pc_fields *fields)
+{
+	if (!reader->in_cpu_list)
+		reader->applies = false;
+	reader->in_cpu_list = true;
+	if (fields->count < 2)
+		complain(reader, PAPI_EINVAL, "CPU needs a name, such as %s",
+			 pc_machine.cpu->name);
+	for (unsigned int i = 1; i < fields->count; i++) {
+		const char *name = fields->field[i];
+
+		reader->applies |= pc_name_equal(name, pc_machine.cpu->name);
+		for (unsigned int k = 0; k < pc_machine.pmu.kind_count; k++)
+			reader->applies |= pc_kind_is_called(k, name);
+	}
+}
+
+static bool is_good_name(struct reader *reader, const char *name)
+{
+	if (!*name)
+		complain(reader, PAPI_EINVAL, "the event's name is missing");
+	else if (strlen(name) >= PAPI_MAX_STR_LEN)
+		complain(reader, PAPI_EINVAL,
+			 "a name has at most %d characters",
+			 PAPI_MAX_STR_LEN - 1);
+	else if (strpbrk(name, ":,"))
+		complain(reader, PAPI_EINVAL,
+			 "%s: the name of an event has no colon or comma",
+			 name);
+	else
+		return true;
+	return false;
+}
+
+/* So that the error at its use, perhaps much later, names the line too. */
+static void locate_refusal(struct reader *reader, struct pc_entry *entry)
+{
+	char *cause = entry->refusal, *located;
+
+	complain(reader, PAPI_EINVAL, "%s: %s", entry->name, cause);
+	if (asprintf(&located, "%s:%u: %s", reader->path, reader->line, cause) <
+	    0)
+		return;
+	entry->refusal = located;
+	free(cause);
+}
+
+static void read_definition(struct reader *reader,
+			    const struct pc_fields *fields)
+{
+	const char *name = fields->count > 1 ? fields->field[1] : "";
+	struct pc_entry *entry;
+	int error;
+
+	reader->definitions++;
+	if (!is_good_name(reader, name))
+		return;
+	entry = pc_entry_new(name);
+	if (entry) {
+		pc_entry_derive(entry, fields->field + 2, fields->count - 2);
+		entry = pc_entry_finish(entry);
+	}
+	if (entry && entry->refusal)
+		locate_refusal(reader, entry);
+	error = entry ? pc_define(entry) : PAPI_ENOMEM;
+	if (error == PAPI_ECOUNT)
+		complain(reader, error,
+			 "%s: there is room for %d events of your own", name,
+			 PAPI_MAX_USER_EVENTS);
+	else if (error)
+		complain(reader, error, "%s: out of memory", name);
+	if (error)
+		pc_entry_free(entry);
+}
+
+static void read_line(struct reader *reader, char *line)
+{
+	struct pc_fields fields;
+	const char *problem = pc_split_fields(line, &fields);
+	const char *command;
+
+	if (problem)
+		complain(reader, PAPI_EINVAL, "%s", problem);
+	if (!fields.count)
+		return;
+	command = fields.field[0];
+	if (pc_name_equal(command, "CPU")) {
+		read_cpu_line(reader, &fields);
+	} else if (pc_word_in(command, strlen(command), "EVENT PRESET")) {
+		reader->in_cpu_list = false;
+		if (!reader->applies)
+			reader->passed_over++;
+		else if (!problem)
+			read_definition(reader, &fields);
+	} else if (!problem) {
+		complain(
+			reader, PAPI_EINVAL,
+			"a line begins with CPU, EVENT, PRESET or #, not with \"%.40s\"",
+			command);
+	}
+}
+
+static void read_lines(struct reader *reader, char *text)
+{
+	if (!strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
+		text += strlen(BYTE_ORDER_MARK);
+	reader->applies = true;
+	while (*text && reader->complaints < MAX_COMPLAINTS) {
+		char *end = text + strcspn(text, "\r\n");
+		char *next = end + (*end != '\0') + !strncmp(end, "\r\n", 2);
+
+		*end = '\0';
+		reader->line++;
+		read_line(reader, text);
+		text = next;
+	}
+	reader->line = 0;
+	if (*text)
+		complain(reader, PAPI_EINVAL,
+			 "too many bad lines; the rest was not read");
+	else if (reader->passed_over && !reader->definitions)
+		complain(
+			reader, PAPI_EINVAL,
+			"it defines no event for this processor; add the line CPU,%s",
+			pc_machine.cpu->name);
+}
+
+/* Returns the text, for the caller to free, or complains and returns NULL. */
+static char *read_text(struct reader *reader)
+{
+	char *text = malloc(MAX_FILE_SIZE + 1);
+	FILE *file = text ? fopen(reader->path, "re") : NULL;
+	size_t size = file ? fread(text, 1, MAX_FILE_SIZE + 1, file) : 0;
+
+	if (!file || ferror(file))
+		complain(reader, text ? PAPI_ESYS : PAPI_ENOMEM, "%s",
+			 strerror(errno));
+	else if (size > MAX_FILE_SIZE)
+		complain(reader, PAPI_EINVAL,
+			 "an event file has at most 1 MiB");
+	else if (memchr(text, '\0', size))
+		complain(
+			reader, PAPI_EINVAL,
+			"it has zero bytes, as UTF-16 and spreadsheets do; save it as CSV in UTF-8");
+	else
+		text[size] = '\0';
+	if (file)
+		fclose(file);
+	if (!reader->complaints)
+		return text;
+	free(text);
+	return NULL;
+}
+
+static void read_file(struct reader *reader, bool replaces_presets)
+{
+	char *text = read_text(reader);
+
+	if (!text)
+		return;
+	if (replaces_presets)
+		pc_withdraw_presets();
+	read_lines(reader, text);
+	free(text);
+	if (!replaces_presets) {
+		free(option_path);
+		option_path = strdup(reader->path);
+	}
+}
+
+static void read_variable(const char *variable, bool replaces_presets)
+{
+	struct reader reader = { .path = secure_getenv(variable),
+				 .prints = true };
+
+	if (reader.path && *reader.path)
+		read_file(&reader, replaces_presets);
+}
+
+void pc_files_from_environment(void)
+{
+	read_variable("PAPI_CSV_EVENT_FILE", true);
+	read_variable("PAPI_USER_EVENTS_FILE", false);
+}
+
+void pc_files_forget(void)
+{
+	free(option_path);
+	option_path = NULL;
+}
+
+int pc_events_load_file(const char *path)
+{
+	struct reader reader = { .path = path };
+
+	if (!path)
+		return pc_fail(PAPI_EINVAL);
+	if (!pc_events_ready())
+		return pc_fail(PAPI_ENOINIT);
+	if (!pc_machine.cpu)
+		return pc_driver_disabled();
+	pc_library_lock();
+	read_file(&reader, false);
+	pc_library_unlock();
+	if (reader.complaints > 1)
+		return pc_fail_because(reader.error, "%s (and %u more)",
+				       reader.complaint, reader.complaints - 1);
+	if (reader.complaints)
+		return pc_fail_because(reader.error, "%s", reader.complaint);
+	return PAPI_OK;
+}
+
+const char *pc_events_file(void)
+{
+	return option_path;
+}
