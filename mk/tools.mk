@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: BSD-3-Clause
+# The commands.  bin/pmuctr holds them all, and PAPI's utilities are links to
+# it.  It takes the static library, to reach what the shared one hides.
+
+TOOL := $(BUILD)/bin/pmuctr
+METRICS := $(GEN)/metrics.c
+TOOL_OBJECTS := $(call objects,$(call find,tools,%.c) $(METRICS))
+
+$(METRICS): scripts/gen-metrics include/papiStdEventDefs.h \
+		$(sort $(wildcard presets/metrics/*.txt))
+	$(call show,GEN)
+	$(Q)$(PYTHON) $^ >$@
+
+PROGRAMS += $(TOOL)
+$(TOOL): $(TOOL_OBJECTS) $(LIB_A)
+$(TOOL_OBJECTS): private OBJ_FLAGS += -Itools $(LIB_INCLUDES)
+
+UTILITIES := $(addprefix $(BUILD)/bin/papi_,avail clockres command_line \
+	component_avail cost decode error_codes event_chooser hardware_avail \
+	mem_info multiplex_cost native_avail version xml_event_info)
+LINKS += $(UTILITIES)
+$(UTILITIES): | $(TOOL)
+	$(Q)ln -sf $(notdir $(TOOL)) $@
+
+SCRIPTS += $(BUILD)/bin/papi_hl_output_writer
+$(BUILD)/bin/papi_hl_output_writer: tools/papi/hl_output_writer.py
+	$(Q)install -D $< $@

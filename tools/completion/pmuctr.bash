@@ -1,0 +1,80 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: BSD-3-Clause
+# Completion for pmuctr.  The names and options come from the command itself.
+
+_pmuctr_offer() {
+	mapfile -t COMPREPLY < <(compgen -P "${3-}" -W "$1" -- "$2")
+}
+
+# The first word of each line of "pmuctr list ARGUMENT...".
+_pmuctr_names() {
+	"${words[0]}" list "$@" 2>/dev/null | grep -o '^[^ ]\+'
+}
+
+# Completes the last name of a list with commas.
+_pmuctr_offer_list() {
+	local last=${cur##*,}
+
+	_pmuctr_offer "$(_pmuctr_names "$@")" "$last" "${cur%"$last"}"
+	__ltrim_colon_completions "$cur"
+}
+
+# Hands over to the counted command's own completion, if it has begun.
+_pmuctr_counted_command() {
+	local i
+
+	for ((i = 2; i <= COMP_CWORD; i++)); do
+		case ${COMP_WORDS[i]} in
+		--)
+			((i < COMP_CWORD)) || return 1
+			_command_offset $((i + 1))
+			return 0
+			;;
+		-[egpCrIo] | --event | --group | --pid | --cpus | --pin | \
+			--repeat | --interval | --output)
+			[[ ${COMP_WORDS[i + 1]-} == = ]] && ((i++))
+			((i++))
+			;;
+		# The shell splits an event's name at its colons.
+		: | ::) ((i++)) ;;
+		-*) ;;
+		*)
+			_command_offset $i
+			return 0
+			;;
+		esac
+	done
+	return 1
+}
+
+_pmuctr() {
+	local cur prev words cword cpu=()
+
+	_init_completion -n : || return
+	if ((cword == 1)); then
+		_pmuctr_offer "stat list explain regs doctor --help --version" "$cur"
+		return
+	fi
+	[[ ${words[1]} == stat ]] && _pmuctr_counted_command && return
+	[[ " ${words[*]} " =~ \ --cpu\ ([^ ]+) ]] && cpu=(--cpu "${BASH_REMATCH[1]}")
+
+	case $prev:$cur in
+	--cpu:*) _pmuctr_offer_list cpus ;;
+	-e:* | --event:*) _pmuctr_offer_list events ;;
+	-g:* | --group:*) _pmuctr_offer_list groups ;;
+	-o:* | --output:*) _filedir ;;
+	-p:* | --pid:*) _pids ;;
+	*:-*)
+		_pmuctr_offer "$("${words[0]}" help "${words[1]}" 2>/dev/null |
+			grep -o -- '--[a-z][a-z-]*' | sort -u)" "$cur"
+		;;
+	*)
+		case ${words[1]} in
+		explain) _pmuctr_offer_list "${cpu[@]}" events ;;
+		list) _pmuctr_offer "events groups cpus" "$cur" ;;
+		esac
+		;;
+	esac
+}
+
+complete -F _pmuctr pmuctr

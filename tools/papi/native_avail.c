@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include <string.h>
+
+#include "common/output.h"
+#include "papi/listing.h"
+#include "papi/utilities.h"
+
+#define TEXT_WIDTH 66
+
+enum {
+	OPTION_NO_QUALIFIERS = OPTION_CPU + 1,
+	OPTION_NO_GROUPS
+};
+
+struct settings {
+	const char *include;
+	const char *exclude;
+	bool check;
+	bool no_qualifiers;
+};
+
+static void print_name(int indent, const char *name, bool counts)
+{
+	const char *mark = counts ? "" : "<NA>";
+
+	printf("| %*s%-*s%4s|\n", indent, "", LISTING_WIDTH - 7 - indent, name,
+	       mark);
+}
+
+static void print_text(const char *text)
+{
+	while (*text) {
+		int length = wrap_length(text, TEXT_WIDTH);
+
+		printf("|%12s%-*.*s|\n", "", TEXT_WIDTH, length, text);
+		text += length + strspn(text + length, " ");
+	}
+}
+
+static bool counts_somehow(int code)
+{
+	int qualifier;
+
+	if (event_counts(code))
+		return true;
+	for_each_qualifier(qualifier, code)
+		if (event_counts(qualifier))
+			return true;
+	return false;
+}
+
+static void print_box(const struct settings *settings, int code,
+		      const PAPI_event_info_t *info)
+{
+	struct qualifier each;
+
+	print_name(0, info->symbol, !settings->check || counts_somehow(code));
+	print_text(info->long_descr);
+	if (*info->units)
+		printf("|     Units: %-*s|\n", TEXT_WIDTH, info->units);
+	if (settings->no_qualifiers)
+		return;
+	for_each_qualifier(each.code, code) {
+		describe_qualifier(info, &each);
+		/* A modifier with a value says nothing about the event. */
+		print_name(4, each.name,
+			   !settings->check || strchr(each.name, '=') ||
+				   event_counts(each.code));
+		print_text(each.description);
+	}
+	print_rule('-', LISTING_WIDTH);
+}
+
+static void list(const struct settings *settings)
+{
+	PAPI_event_info_t info;
+	int code, total = 0;
+
+	print_rule('=', LISTING_WIDTH - 1);
+	printf(" Native Events in Component: %s\n",
+	       PAPI_get_component_info(0)->name);
+	print_rule('=', LISTING_WIDTH - 1);
+	for_each_event(code, PAPI_NATIVE_MASK) {
+		describe_event(code, &info);
+		if (settings->include &&
+		    !strcasestr(info.symbol, settings->include))
+			continue;
+		if (settings->exclude &&
+		    strcasestr(info.symbol, settings->exclude))
+			continue;
+		print_box(settings, code, &info);
+		total++;
+	}
+	printf("\nTotal events reported: %d\n", total);
+	explain_empty_list();
+}
+
+static void print_one(const PAPI_event_info_t *info)
+{
+	struct qualifier each;
+
+	printf("Event name:     %s\n", info->symbol);
+	printf("Description:    %s\n", info->long_descr);
+	puts("\nQualifiers:         Name -- Description");
+	for_each_qualifier(each.code, (int)info->event_code) {
+		describe_qualifier(info, &each);
+		printf("      Info:   %10s -- %s\n", each.name,
+		       each.description);
+	}
+}
+
+static int run(int argc, char **argv)
+{
+	const char *cpu = NULL, *name = NULL;
+	struct settings settings = {};
+	PAPI_event_info_t info;
+	int option;
+
+	while ((option = next_option(argc, argv)) != -1) {
+		if (option == OPTION_CPU)
+			cpu = optarg;
+		if (option == 'e')
+			name = optarg;
+		if (option == 'i')
+			settings.include = optarg;
+		if (option == 'x')
+			settings.exclude = optarg;
+		settings.check |= option == 'c';
+		settings.no_qualifiers |= option == OPTION_NO_QUALIFIERS;
+	}
+	refuse_operands(argc, argv);
+	start_library(cpu);
+	if (name) {
+		describe_named_event(name, &info);
+		if (!IS_NATIVE(info.event_code))
+			die("%s is not a native event; use 'papi_avail -e'",
+			    name);
+	}
+	print_heading("Available native events and hardware information.");
+	if (name)
+		print_one(&info);
+	else
+		list(&settings);
+	return 0;
+}
+
+static const struct option options[] = {
+	{ "check", no_argument, NULL, 'c' },
+	{ "noqual", no_argument, NULL, OPTION_NO_QUALIFIERS },
+	{ "nogroups", no_argument, NULL, OPTION_NO_GROUPS },
+	CPU_OPTION,
+	HELP_OPTION,
+	{}
+};
+
+const struct command papi_native_avail = {
+	.name = "papi_native_avail",
+	.help = "Usage: papi_native_avail [OPTION]...\n"
+		"List the native events, with their masks and modifiers.\n"
+		"\n"
+		"  -c, --check   mark with <NA> what fails a trial count\n"
+		"  -e EVENT      describe one event\n"
+		"  -i TEXT       only names that contain TEXT, in either case\n"
+		"  -x TEXT       no names that contain TEXT\n"
+		"  --noqual      leave out the masks and modifiers\n"
+		"  --nogroups    accepted, but no processor here groups its events\n"
+		"  --cpu NAME    " CPU_HELP "\n"
+		"Example:\n"
+		"  papi_native_avail --cpu skx -i tlb --noqual\n",
+	.short_options = "hce:i:x:",
+	.long_options = options,
+	.run = run,
+};

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The bit fields of PMU registers, of every vendor on every architecture. */
+#ifndef TOOLS_LAYOUT_H
+#define TOOLS_LAYOUT_H
+
+#include <linux/pmuctr.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The cycle counter's bit in Arm's enable and overflow registers. */
+#define ARM_CYCLE_BIT 31
+
+/* A layout is an array of these, from the top bit down, ended by no name. */
+struct field {
+	int high;
+	int low;
+	const char *name;
+	const char *meaning;
+};
+
+static inline uint64_t field_value(const struct field *field, uint64_t value)
+{
+	return (value >> field->low) &
+	       (~0ULL >> (63 - field->high + field->low));
+}
+
+/* The register that says what one counter counts, and a value for it. */
+struct selector {
+	const char *name;
+	const struct field *layout;
+	uint64_t value;
+};
+
+/* How @event is programmed on its counter. */
+struct selector encode_event(enum pmuctr_vendor vendor,
+			     const struct pmuctr_event *event);
+
+/* The layout of a live register; NULL if it is a count or a set of counters. */
+const struct field *register_layout(enum pmuctr_vendor vendor,
+				    const struct pmuctr_register *live);
+
+/* Whether the @count registers of a CPU have @counter switched on. */
+bool is_enabled(enum pmuctr_vendor vendor,
+		const struct pmuctr_register *registers, unsigned int count,
+		int counter);
+
+/* Draws @value as a row of boxes, then explains each field on a line. */
+void draw_fields(const char *indent, const struct field *layout,
+		 uint64_t value);
+
+/* Prints the fields that are not zero, on the current line. */
+void print_set_fields(const struct field *layout, uint64_t value);
+
+/* Prints a set of counters, such as "0-3, fixed 1". */
+void print_counters(enum pmuctr_vendor vendor, uint64_t counters);
+
+/* Decodes a register that has a bit for each of the counters that are @present. */
+void print_counter_bits(enum pmuctr_vendor vendor, uint64_t value,
+			uint64_t present);
+
+#endif

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: BSD-3-Clause
+/* The report for people. */
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "common/cli.h"
+#include "common/output.h"
+#include "pmuctr/stat/report.h"
+
+#define VALUE_WIDTH 20
+#define THREAD_WIDTH 24
+
+/* The same in every locale, so that outputs can be compared. */
+static void format_count(char *text, long long count)
+{
+	char digits[24];
+	int length = sprintf(digits, "%lld", count);
+
+	for (int i = 0; i < length; i++) {
+		*text++ = digits[i];
+		if (digits[i] != '-' && i + 1 < length && (length - i) % 3 == 1)
+			*text++ = ',';
+	}
+	*text = '\0';
+}
+
+static int name_width(const struct plan *plan)
+{
+	size_t width = 0;
+
+	for (int i = 0; i < plan->event_count; i++)
+		width = MAX(width, strlen(plan->events[i].name));
+	for (int i = 0; i < plan->metric_count; i++)
+		width = MAX(width, strlen(plan->metrics[i].metric->name));
+	return width;
+}
+
+/* Returns how many spaces lead to the column of remarks. */
+static int begin_line(const struct report *report, const struct row *row,
+		      enum quality quality, const char *value, const char *name)
+{
+	static const char *const marks[] = {
+		[ESTIMATED] = "~", [INCOMPLETE] = "!"
+	};
+	FILE *out = report->out;
+	char marked[96] = "<not counted>";
+
+	if (report->request->interval_ms)
+		fprintf(out, "%10.3f ", report->time);
+	if (report->request->breakdown == PER_CPU)
+		fprintf(out, "CPU%-4d", row->id);
+	if (report->request->breakdown == PER_THREAD) {
+		int used = write_plain(out, row->name);
+
+		fprintf(out, "-%-*d", MAX(0, THREAD_WIDTH - 1 - used), row->id);
+	}
+	if (quality != NOT_COUNTED)
+		snprintf(marked, sizeof(marked), "%s%s", marks[quality] ?: "",
+			 value);
+	fprintf(out, "%*s  ", VALUE_WIDTH, marked);
+	return name_width(report->plan) - write_plain(out, name);
+}
+
+static __attribute__((format(printf, 3, 4))) void
+remark(FILE *out, int *padding, const char *format, ...)
+{
+	va_list arguments;
+
+	fprintf(out, "%*s  ", MAX(0, *padding), "");
+	*padding = 0;
+	va_start(arguments, format);
+	vfprintf(out, format, arguments);
+	va_end(arguments);
+}
+
+static double spread_percent(const struct statistics *runs)
+{
+	return runs->mean ?
+		       100 * statistics_deviation(runs) / fabs(runs->mean) :
+		       0;
+}
+
+static void write_event(const struct report *report, const struct row *row,
+			int index)
+{
+	const struct planned_event *event = &report->plan->events[index];
+	const struct figure *figure = &row->figures[index];
+	enum quality quality = figure_quality(figure);
+	char value[32] = "", min[32], max[32];
+	FILE *out = report->out;
+	int padding;
+
+	if (quality != NOT_COUNTED)
+		format_count(value, figure_value(figure));
+	padding = begin_line(report, row, quality, value, event->name);
+	if (*event->unit)
+		remark(out, &padding, "%s", event->unit);
+	if (figure->runs.count > 1) {
+		format_count(min, llround(figure->runs.min));
+		format_count(max, llround(figure->runs.max));
+		remark(out, &padding, "+- %.2f%% (%s to %s)",
+		       spread_percent(&figure->runs), min, max);
+	}
+	if (quality == ESTIMATED)
+		remark(out, &padding, "estimated from %.1f%% of the time",
+		       floor(figure->share * 1000) / 10);
+	if (quality == INCOMPLETE)
+		remark(out, &padding, "incomplete");
+	fputc('\n', out);
+}
+
+static void write_metric(const struct report *report, const struct row *row,
+			 const struct planned_metric *planned)
+{
+	double number;
+	enum quality quality = compute_metric(report, row, planned, &number);
+	char value[64];
+	int padding;
+
+	if (quality == NOT_COUNTED)
+		return;
+	snprintf(value, sizeof(value), "%.3f", number);
+	padding =
+		begin_line(report, row, quality, value, planned->metric->name);
+	remark(report->out, &padding, "%s\n", planned->metric->unit);
+}
+
+static void write_heading(const struct report *report)
+{
+	const struct request *request = report->request;
+	const char *quote = counts_command(request) ? "'" : "";
+	char *target = describe_target(request);
+	int passes = report->plan->pass_count;
+	FILE *out = report->out;
+
+	fprintf(out, "\nCounts for %s", quote);
+	write_plain(out, target);
+	fprintf(out, "%s, in user%s mode", quote,
+		request->kernel ? " and kernel" : "");
+	if (passes > 1)
+		fprintf(out, ", from %d passes", passes);
+	if (report->elapsed.count >= 2L * passes)
+		fprintf(out, ", mean of %ld runs",
+			report->elapsed.count / passes);
+	fputs(":\n\n", out);
+	free(target);
+}
+
+static void write_elapsed(const struct report *report)
+{
+	fprintf(report->out, "%*.6f  seconds elapsed", VALUE_WIDTH,
+		report->elapsed.mean);
+	if (report->elapsed.count > 1)
+		fprintf(report->out, "  +- %.2f%%",
+			spread_percent(&report->elapsed));
+	fputs(report->interrupted ? "  (interrupted)\n\n" : "\n\n",
+	      report->out);
+}
+
+void write_table_report(const struct report *report)
+{
+	const struct plan *plan = report->plan;
+
+	if (report->first)
+		write_heading(report);
+	for (int r = 0; r < report->row_count; r++) {
+		for (int i = 0; i < plan->event_count; i++)
+			write_event(report, &report->rows[r], i);
+		for (int i = 0; i < plan->metric_count; i++)
+			write_metric(report, &report->rows[r],
+				     &plan->metrics[i]);
+		fputc('\n', report->out);
+	}
+	if (!report->request->interval_ms)
+		write_elapsed(report);
+	if (report->warning) {
+		fputs("Counts are incomplete: ", report->out);
+		write_plain(report->out, report->warning);
+		fputs("\n\n", report->out);
+	}
+}

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Lists of CPUs and processes, and what /proc says about a process. */
+#ifndef TOOLS_SYSTEM_H
+#define TOOLS_SYSTEM_H
+
+#include <stdbool.h>
+
+#define TASK_NAME_SIZE 16
+
+/* Holds no number twice. All zeroes is the empty one. */
+struct numbers {
+	int *items;
+	int count;
+};
+
+bool has_number(const struct numbers *numbers, int number);
+void add_number(struct numbers *numbers, int number);
+
+/* These add the value of @option: "0-3,8", or "120,345". */
+void parse_cpus(const char *option, const char *text, struct numbers *cpus);
+void parse_pids(const char *option, const char *text, struct numbers *pids);
+
+struct numbers online_cpus(void);
+
+/* Adds the threads that process @pid has now. */
+void list_tasks(int pid, struct numbers *tasks);
+
+/* Adds the other processes that have @file open, as far as /proc lets us see. */
+void list_holders(const char *file, struct numbers *holders);
+
+/* Whether the thread has gone, or is a zombie. */
+bool task_has_ended(int tid);
+
+/* Prints "123 (name)". */
+void print_task(int tid);
+
+#endif
