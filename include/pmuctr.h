@@ -33,10 +33,13 @@ int pmuctr_overflow_counts(int set, int event, long long *delivered,
 /* PAPI_read(), but PAPI_EINVAL unless the set has exactly @count events. */
 int pmuctr_read_checked(int set, long long *values, int count);
 
+/* The same, and PAPI_ENOTRUN unless the set is running. */
+int pmuctr_read_running(int set, long long *values, int count);
+
 /*
  * From here to pmuctr_read() is private. Programs carry it compiled in, so the
  * layouts are fixed for good. A library that cannot fill them any more keeps
- * the symbol with a key of 0, and its callers fall back to the function above.
+ * the symbol with a key of 0, and its callers fall back to the functions above.
  */
 #define PMUCTR_VIEW_EVENTS 8
 
@@ -252,7 +255,7 @@ struct pmuctr_region {
 static __attribute__((noinline, cold, unused)) void
 pmuctr_region_fall_back(struct pmuctr_region *region, int at_end)
 {
-	int error = pmuctr_read_checked(
+	int error = pmuctr_read_running(
 		(int)(uint32_t)region->key,
 		(long long *)(uintptr_t)(at_end ? region->end : region->begin),
 		(int)(region->key >> 32));

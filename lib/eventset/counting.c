@@ -288,7 +288,7 @@ int pc_read(int handle, long long *values)
 	return error;
 }
 
-int pmuctr_read_checked(int handle, long long *values, int count)
+static int read_checked(int handle, long long *values, int count, bool running)
 {
 	struct pc_set *set;
 	int error = pc_set_get_bound(handle, PC_SAMPLE, &set);
@@ -304,10 +304,22 @@ int pmuctr_read_checked(int handle, long long *values, int count)
 			PAPI_EINVAL,
 			"no room for the values: the array is NULL, or the region was not calibrated for %d events (1 to %d)",
 			count, PMUCTR_REGION_EVENTS);
+	else if (running && !set->running)
+		error = pc_fail_because(PAPI_ENOTRUN, "event set %d is stopped; start it before it measures a region", handle);
 	else
 		error = read_values(set, values, false);
 	pc_set_put(set);
 	return error;
+}
+
+int pmuctr_read_checked(int handle, long long *values, int count)
+{
+	return read_checked(handle, values, count, false);
+}
+
+int pmuctr_read_running(int handle, long long *values, int count)
+{
+	return read_checked(handle, values, count, true);
 }
 
 int PAPI_read_ts(int handle, long long *values, long long *cycles)
