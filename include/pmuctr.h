@@ -30,17 +30,21 @@ int pmuctr_counted_share(int set, double *shares);
 int pmuctr_overflow_counts(int set, int event, long long *delivered,
 			   long long *lost);
 
+/*
+ * From here to pmuctr_read() is private. Programs carry it compiled in, so the
+ * layouts are fixed for good. A library that cannot fill them any more keeps
+ * the symbol with a key of 0, and its callers fall back to these functions.
+ */
+
 /* PAPI_read(), but PAPI_EINVAL unless the set has exactly @count events. */
 int pmuctr_read_checked(int set, long long *values, int count);
 
 /* The same, and PAPI_ENOTRUN unless the set is running. */
 int pmuctr_read_running(int set, long long *values, int count);
 
-/*
- * From here to pmuctr_read() is private. Programs carry it compiled in, so the
- * layouts are fixed for good. A library that cannot fill them any more keeps
- * the symbol with a key of 0, and its callers fall back to the functions above.
- */
+/* Records that a region was not read in the way that it was calibrated. */
+int pmuctr_region_disturbed(void);
+
 #define PMUCTR_VIEW_EVENTS 8
 
 /* The start of struct pmuctr_page, in <linux/pmuctr.h>. */
@@ -145,12 +149,12 @@ PMUCTR_INLINE int32_t pmuctr_counter(unsigned int counter)
 #endif
 
 /*
- * The one reader of the counter page, with view->reading raised. Event i is on
- * @counters[i], or on counter i if that is null. Returns 0 if the module does
- * not allow the read just now.
+ * The one reader of the counter page, with view->reading raised. It reads
+ * @count events from the @first on. Event i is on @counters[i], or on counter i
+ * if that is null. Returns 0 if the module does not allow the read just now.
  */
 PMUCTR_INLINE int pmuctr_snapshot(const volatile struct pmuctr_view_page *page,
-				  const uint8_t *counters, int count,
+				  const uint8_t *counters, int first, int count,
 				  uint64_t *totals)
 {
 	uint32_t sequence;
@@ -164,9 +168,9 @@ PMUCTR_INLINE int pmuctr_snapshot(const volatile struct pmuctr_view_page *page,
 		/* The counters first, so that they cover the same span. */
 		PMUCTR_EACH(i, count)
 			totals[i] = (uint64_t)pmuctr_counter(
-				counters ? counters[i] : (unsigned int)i);
+				counters ? counters[first + i] : (unsigned int)(first + i));
 		PMUCTR_EACH(i, count)
-			totals[i] += page->offset[i];
+			totals[i] += page->offset[first + i];
 	} while (PMUCTR_UNLIKELY(page->sequence != sequence));
 	return 1;
 }
@@ -178,12 +182,12 @@ PMUCTR_INLINE uint64_t pmuctr_view_key(int set, int count)
 
 /* The values of the view's set, which has @count events. 0 as above. */
 PMUCTR_INLINE int pmuctr_view_values(volatile struct pmuctr_view *view,
-				     volatile long long *values, int count)
+				     volatile long long *values, int first, int count)
 {
 	uint64_t totals[PMUCTR_VIEW_EVENTS];
 	int i;
 
-	if (PMUCTR_UNLIKELY(!pmuctr_snapshot(view->page, 0, count, totals)))
+	if (PMUCTR_UNLIKELY(!pmuctr_snapshot(view->page, 0, first, count, totals)))
 		return 0;
 	PMUCTR_EACH(i, count)
 		values[i] = (long long)(totals[i] - view->base[i]);
@@ -202,7 +206,7 @@ PMUCTR_INLINE int pmuctr_view_read(volatile struct pmuctr_view *view,
 	outer = view->reading;
 	view->reading = outer + 1;
 	if (PMUCTR_UNLIKELY(view->key != key ||
-			    !pmuctr_view_values(view, values, count))) {
+			    !pmuctr_view_values(view, values, 0, count))) {
 		view->reading = outer;
 		return 0;
 	}
@@ -250,6 +254,9 @@ struct pmuctr_region {
 	volatile struct pmuctr_view *volatile view;
 	volatile uint64_t key;
 	volatile int error;
+	/* How many of the two reads the library made: now, and as calibrated. */
+	volatile int detours;
+	int usual_detours;
 };
 
 static __attribute__((noinline, cold, unused)) void
@@ -260,6 +267,7 @@ pmuctr_region_fall_back(struct pmuctr_region *region, int at_end)
 		(long long *)(uintptr_t)(at_end ? region->end : region->begin),
 		(int)(region->key >> 32));
 
+	region->detours++;
 	if (error)
 		region->error = error;
 }
@@ -267,6 +275,7 @@ pmuctr_region_fall_back(struct pmuctr_region *region, int at_end)
 PMUCTR_INLINE void pmuctr_begin(struct pmuctr_region *region, int count)
 {
 	region->error = PAPI_OK;
+	region->detours = 0;
 	region->view = pmuctr_view_1;
 	if (PMUCTR_UNLIKELY(!pmuctr_view_read(region->view, region->key,
 					      region->begin, count)))
@@ -289,6 +298,8 @@ PMUCTR_INLINE int pmuctr_end(struct pmuctr_region *region, long long *values,
 					   count);
 	PMUCTR_EACH(i, count)
 		values[i] = region->end[i] - region->begin[i] - region->cost[i];
+	if (PMUCTR_UNLIKELY(region->detours != region->usual_detours) && region->usual_detours >= 0 && !region->error)
+		return pmuctr_region_disturbed();
 	return region->error;
 }
 
@@ -297,28 +308,30 @@ PMUCTR_INLINE int pmuctr_calibrate(struct pmuctr_region *region, int set,
 				   int count)
 {
 	long long least[PMUCTR_REGION_EVENTS], empty[PMUCTR_REGION_EVENTS];
-	int error, round, i;
+	int detours = 2, error, round, i;
 
 	/* A key of no events makes every use of the region fail. */
 	region->key = pmuctr_view_key(PAPI_NULL, 0);
-	if (count < 1 || count > PMUCTR_REGION_EVENTS)
-		return pmuctr_read_checked(set, 0, count);
+	error = pmuctr_read_running(set, count > PMUCTR_REGION_EVENTS ? 0 : empty, count);
+	if (error)
+		return error;
 	region->key = pmuctr_view_key(set, count);
+	region->usual_detours = -1;
 	for (i = 0; i < count; i++) {
 		region->cost[i] = region->begin[i] = region->end[i] = 0;
 		least[i] = INT64_MAX;
 	}
-	for (round = 0; round < 100; round++) {
+	for (round = 0; round < 100 && !error; round++) {
 		pmuctr_begin(region, count);
 		error = pmuctr_end(region, empty, count);
-		if (error)
-			return error;
+		detours = region->detours < detours ? region->detours : detours;
 		for (i = 0; i < count; i++)
 			least[i] = empty[i] < least[i] ? empty[i] : least[i];
 	}
 	for (i = 0; i < count; i++)
 		region->cost[i] = least[i];
-	return PAPI_OK;
+	region->usual_detours = detours;
+	return error;
 }
 
 #ifdef __cplusplus

@@ -102,7 +102,7 @@ struct pc_totals {
 	uint64_t time[PMUCTR_MAX_KINDS];
 };
 
-/* The direct engine's state. Term i is the module's event i. */
+/* The direct engine's state. */
 struct pc_direct {
 	/* The plan is up to date; and was made around someone's counters. */
 	bool planned;
@@ -120,9 +120,12 @@ struct pc_direct {
 	bool reads_page;
 	/* The configuration stays loaded after stop, for the next start. */
 	bool stays;
+	/* It shares no configuration with another set. */
+	bool alone;
+	/* Term i is the module's event first + i. */
+	uint8_t first;
 	/* Which is in use: a signal handler never sees half a reset. */
 	volatile uint8_t base_index;
-	uint8_t counters[PMUCTR_MAX_EVENTS];
 	struct pmuctr_event plan[PMUCTR_MAX_EVENTS];
 	struct pc_totals base[2];
 };

@@ -109,7 +109,7 @@ int pc_thread_create(void)
 static void close_context(struct pc_thread *thread)
 {
 	pc_tuned_forget(thread);
-	thread->loaded_count = 0;
+	thread->loaded.count = 0;
 	thread->clock.deadline = 0;
 	pc_driver_close(&thread->context);
 }

@@ -7,6 +7,29 @@
 
 #include "eventset.h"
 
+typedef int (*pc_tuned_call)(int handle, long long *values, struct pc_thread *thread, uint64_t word);
+
+/* The tuned calls, unrolled for the counters of one set. */
+struct pc_tuned_calls {
+	pc_tuned_call read, accum, reset, start, stop;
+};
+
+/* The configuration that the thread's last start left in its context. */
+struct pc_loaded {
+	/* How many of the events another start may use; often 0. */
+	int count;
+	/* Another set may be loaded after it. */
+	bool shareable;
+	/* It serves two sets, side by side. */
+	bool merged;
+	/* Of the latest starts: how many were of the set before last, or the last. */
+	int alternations;
+	int repeats;
+	const struct pc_set *last, *before_last;
+	uint8_t counters[PMUCTR_MAX_EVENTS];
+	struct pmuctr_event events[PMUCTR_MAX_EVENTS];
+};
+
 /* The thread's CPU time, as a function of the tick counter. */
 struct pc_clock {
 	/* It holds while the page has this sequence, until this tick. */
@@ -32,14 +55,13 @@ struct pc_thread {
 	/* The set on the tuned path; its view.key if it may start and stop. */
 	struct pc_set *volatile tuned;
 	volatile uint64_t ready;
+	const struct pc_tuned_calls *volatile calls;
 
 	volatile struct pc_clock clock;
 	/* The latest CPU time that it was told. */
 	volatile uint64_t virtual_ns;
 
-	/* The configuration that the last start left in the context. */
-	int loaded_count;
-	struct pmuctr_event loaded[PMUCTR_MAX_EVENTS];
+	struct pc_loaded loaded;
 
 	/* False in the idle state, and in one that a fork has wiped. */
 	bool owned;

@@ -77,7 +77,7 @@ static inline int start_engine(struct pc_set *set)
 	if (!(set->state & PAPI_MULTIPLEXING))
 		return pc_driver_fail(-ENOSPC);
 	if (set->target == PC_TARGET_SELF)
-		set->thread->loaded_count = 0;
+		set->thread->loaded.count = 0;
 	use_engine(set, &pc_rotating_engine);
 	return set->engine->start(set);
 }
@@ -295,6 +295,8 @@ static int read_checked(int handle, long long *values, int count, bool running)
 
 	if (error)
 		return error;
+	/* The inline read knows only the first window. */
+	set->direct.alone = true;
 	if (count != set->event_count)
 		error = pc_fail_because(PAPI_EINVAL,
 					"event set %d has %d events, not %d",
@@ -305,7 +307,10 @@ static int read_checked(int handle, long long *values, int count, bool running)
 			"no room for the values: the array is NULL, or the region was not calibrated for %d events (1 to %d)",
 			count, PMUCTR_REGION_EVENTS);
 	else if (running && !set->running)
-		error = pc_fail_because(PAPI_ENOTRUN, "event set %d is stopped; start it before it measures a region", handle);
+		error = pc_fail_because(
+			PAPI_ENOTRUN,
+			"event set %d is stopped; start it before it measures a region",
+			handle);
 	else
 		error = read_values(set, values, false);
 	pc_set_put(set);
@@ -320,6 +325,11 @@ int pmuctr_read_checked(int handle, long long *values, int count)
 int pmuctr_read_running(int handle, long long *values, int count)
 {
 	return read_checked(handle, values, count, true);
+}
+
+int pmuctr_region_disturbed(void)
+{
+	return pc_fail_because(PAPI_ECLOST, "the region was not read in the way that it was calibrated, so its values are off by the cost of a read; measure it again, and if this lasts, calibrate again");
 }
 
 int PAPI_read_ts(int handle, long long *values, long long *cycles)

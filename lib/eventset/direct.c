@@ -3,66 +3,11 @@
  * The engine that counts all of a set's terms at once. The module's counters
  * only ever rise; starting and resetting note where they stand.
  */
-#include <errno.h>
 #include <string.h>
 
 #include "error.h"
 #include "eventset/internal.h"
 #include "init.h"
-
-/* Others may take counters between one attempt and the next. */
-#define MAX_PLACEMENTS 4
-
-bool pc_direct_plan(struct pc_set *set, uint64_t taken)
-{
-	struct pc_direct *direct = &set->direct;
-	/* Only a thread's own sets gain by the low counters: leave those. */
-	enum pc_placement placement = set->target == PC_TARGET_SELF &&
-						      !set->watcher ?
-					      PC_PLACE_IN_ORDER :
-					      PC_PLACE_FROM_TOP;
-	enum pc_fit fit = PC_FIT;
-
-	if (pc_unlikely(set->term_count > PMUCTR_MAX_EVENTS))
-		fit = PC_NO_FIT;
-	else if (pc_likely(set->term_count))
-		fit = pc_assign(set->terms, set->term_count, taken, placement,
-				pc_set_modes(set), direct->plan);
-	direct->in_order = fit == PC_FIT_IN_ORDER;
-	direct->displaced = taken != 0;
-	direct->studied = false;
-	direct->planned = fit != PC_NO_FIT;
-	return direct->planned;
-}
-
-/* Completes a plan, and notes what follows from it. */
-static inline void study_plan(struct pc_set *set)
-{
-	struct pc_direct *direct = &set->direct;
-	unsigned int software = 0, modes = 0;
-	bool plain = set->event_count == set->term_count;
-
-	for (int i = 0; i < set->event_count; i++) {
-		const struct pc_set_event *entry = &set->events[i];
-
-		software |= entry->event->software;
-		plain = plain && entry->event->plain && entry->slots[0] == i;
-		for (int k = 0; entry->period && k < entry->event->term_count;
-		     k++)
-			direct->plan[entry->slots[k]].period = entry->period;
-	}
-	for (int i = 0; i < set->term_count; i++) {
-		direct->counters[i] = direct->plan[i].counter;
-		modes |= direct->plan[i].flags;
-	}
-	direct->plain = plain;
-	direct->uses_software = software;
-	direct->reads_page = set->target == PC_TARGET_SELF && !software;
-	/* The right to count kernel mode is checked only when it is loaded. */
-	direct->stays = direct->reads_page && !set->watcher &&
-			!(modes & PMUCTR_EVENT_KERNEL);
-	direct->studied = true;
-}
 
 static inline struct pc_totals *current_base(struct pc_set *set)
 {
@@ -80,8 +25,7 @@ static bool sample_page(const struct pc_set *set, uint64_t *terms)
 		return false;
 	outer = thread->view.reading;
 	thread->view.reading = outer + 1;
-	done = pmuctr_snapshot(thread->view.page, set->direct.counters,
-			       set->term_count, terms);
+	done = pmuctr_snapshot(thread->view.page, thread->loaded.counters, set->direct.first, set->term_count, terms);
 	thread->view.reading = outer;
 	return done;
 }
@@ -90,7 +34,7 @@ static void take_counts(const struct pc_set *set,
 			const struct pmuctr_counts *counts,
 			struct pc_totals *totals)
 {
-	memcpy(totals->term, counts->value,
+	memcpy(totals->term, counts->value + set->direct.first,
 	       set->term_count * sizeof(*totals->term));
 	memcpy(totals->time, counts->time, sizeof(totals->time));
 	pc_software_counts(counts, totals->software);
@@ -202,84 +146,18 @@ static int direct_stop(struct pc_set *set, long long *values)
 	return ask_module(set, true, current_base(set), &now, values);
 }
 
-static inline bool is_loaded(const struct pc_set *set)
-{
-	const struct pc_thread *thread = set->thread;
-
-	if (!set->direct.stays || thread->loaded_count != set->term_count)
-		return false;
-	for (int i = 0; i < set->term_count; i++) {
-		const struct pmuctr_event *ours = &set->direct.plan[i];
-		const struct pmuctr_event *loaded = &thread->loaded[i];
-
-		if (ours->code != loaded->code ||
-		    ours->counter != loaded->counter ||
-		    ours->kinds != loaded->kinds ||
-		    ours->flags != loaded->flags)
-			return false;
-	}
-	return true;
-}
-
-static int load(struct pc_set *set, uint64_t *taken)
-{
-	struct pc_direct *direct = &set->direct;
-	struct pmuctr_config config = {
-		.flags = set->config_flags |
-			 (direct->reads_page ? PMUCTR_CONFIG_USER_READ : 0),
-		.event_count = set->term_count,
-		.signal = set->signal,
-		.events = (uintptr_t)direct->plan,
-	};
-	struct pc_totals *base = current_base(set);
-	int error;
-
-	for (int i = 0; i < set->term_count; i++)
-		base->term[i] = 0;
-	error = pc_driver_configure(&set->context, &config);
-	*taken = config.taken;
-	if (error || set->target != PC_TARGET_SELF)
-		return error;
-	set->thread->loaded_count = direct->stays ? set->term_count : 0;
-	for (int i = 0; i < set->thread->loaded_count; i++)
-		set->thread->loaded[i] = direct->plan[i];
-	return 0;
-}
-
-static inline bool plan(struct pc_set *set, uint64_t taken)
-{
-	if (!pc_direct_plan(set, taken))
-		return false;
-	study_plan(set);
-	return true;
-}
-
 static int direct_start(struct pc_set *set)
 {
-	struct pc_direct *direct = &set->direct;
 	struct pc_totals *base = current_base(set);
-	uint64_t taken;
-	int error;
 
-	/* A watcher may have come, gone or changed the periods since. */
-	if (pc_unlikely(!direct->planned || set->watcher || direct->watched) &&
-	    !plan(set, 0))
+	if (!pc_plan_prepare(set))
 		return PC_NO_ROOM;
-	direct->watched = set->watcher;
-	if (!direct->studied)
-		study_plan(set);
 	clear_times(base);
-	if (is_loaded(set) && sample_page(set, base->term))
+	if (pc_plan_is_loaded(set) && sample_page(set, base->term))
 		return PAPI_OK;
-	if (pc_unlikely(direct->displaced))
-		plan(set, 0);
-	error = load(set, &taken);
-	for (int i = 1; error == -ENOSPC && i < MAX_PLACEMENTS; i++) {
-		if (!plan(set, taken))
-			return PC_NO_ROOM;
-		error = load(set, &taken);
-	}
-	return error ? pc_driver_fail(error) : PAPI_OK;
+	for (int i = 0; i < set->term_count; i++)
+		base->term[i] = 0;
+	return pc_plan_load(set);
 }
 
 const struct pc_engine pc_direct_engine = {

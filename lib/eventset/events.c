@@ -45,6 +45,7 @@ void pc_set_clean(struct pc_set *set)
 	set->saved_flaw = NULL;
 	set->state = 0;
 	set->inherit = false;
+	set->direct.alone = false;
 	set->target = PC_TARGET_SELF;
 	set->target_id = 0;
 	set->open_flags = 0;
@@ -222,7 +223,7 @@ static int add(struct pc_set *set, const struct pc_event *event)
 	share_terms(set, entry);
 	if (pc_unlikely(set->state & PAPI_MULTIPLEXING ?
 				!fits_alone(set, event) :
-				!pc_direct_plan(set, 0))) {
+				!pc_plan(set, 0))) {
 		error = refuse_event(set, event->code);
 		set->term_count = old_terms;
 		return error;

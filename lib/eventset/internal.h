@@ -33,10 +33,21 @@ void pc_set_after_fork(struct pc_set *set);
 /* The calling thread is going: its running set keeps what it has counted. */
 void pc_set_leave_thread(struct pc_thread *thread);
 
-/* direct.c. From its start, unrecorded: the terms do not fit. */
+/*
+ * plan.c. A thread's configuration can hold two sets: the second has a window
+ * of up to PC_WINDOW counters, after as many of the first.
+ */
+#define PC_WINDOW 4
+bool pc_plan(struct pc_set *set, uint64_t taken);
+/* Brings the plan up to date. False if the terms do not fit. */
+bool pc_plan_prepare(struct pc_set *set);
+/* Whether the thread's configuration serves the set, from direct.first on. */
+bool pc_plan_is_loaded(struct pc_set *set);
+/* PAPI's code; or PC_NO_ROOM, unrecorded, if others hold the counters. */
 #define PC_NO_ROOM 1
-bool pc_direct_plan(struct pc_set *set, uint64_t taken);
-/* The values that @counts, all since the start, stand for. */
+int pc_plan_load(struct pc_set *set);
+
+/* direct.c: the values that @counts, all since the start, stand for. */
 void pc_direct_values(const struct pc_set *set,
 		      const struct pmuctr_counts *counts, long long *values);
 
@@ -50,10 +61,19 @@ int pc_set_inherit(struct pc_set *set, int inherit);
 int pc_set_granularity(struct pc_set *set, int granularity);
 int pc_set_multiplex(struct pc_set *set, int ns, int flags);
 
-/* tuned.c, which describes the lending. */
+/* tuned.c */
+const struct pc_tuned_calls *pc_tuned_calls(const struct pc_set *set);
+int pc_tuned_rebase(int handle);
+
+/* In view.reading during a tuned call that changes the set. Reads add 1. */
+#define PC_CHANGING 0x10000
+
+/* ThreadSanitizer cannot see the barrier that orders the tuned path. */
+#define PC_UNCHECKED __attribute__((no_sanitize("thread")))
+
+/* lending.c */
 void pc_tuned_lend(struct pc_set *set);
 bool pc_tuned_reclaim(struct pc_set *set);
-int pc_tuned_rebase(int handle);
 
 static inline void pc_tuned_forget(struct pc_thread *thread)
 {

@@ -3,33 +3,16 @@
  * The tuned path: start, stop, read, reset and accum with no lock, no system
  * call and no loop. It serves a thread's own set whose event i is on counter i,
  * and passes all else on to counting.c.
- *
- * Such a set is lent to its thread, which then keeps the bases in its view.
- * thread->ready lets it start and stop the set, and view.key do the rest. Each
- * call raises view.reading first and looks at its key second. Whoever else
- * wants the set holds its lock, clears the keys, sends a memory barrier through
- * the thread, and looks at view.reading: so either the thread sees that the
- * keys are gone, or the other sees the call in progress. Only calls that change
- * the set are waited for, since nobody else ever writes the view's bases.
+ * lending.c says how other threads get at it.
  */
 #include "eventset/internal.h"
 #include "init.h"
 
-/* In view.reading. Reads, which may interrupt this, add 1. */
-#define CHANGING 0x10000
-
-/* ThreadSanitizer cannot see the barrier that orders these accesses. */
-#define UNCHECKED __attribute__((no_sanitize("thread")))
-#define INLINE static inline __attribute__((always_inline)) UNCHECKED
+#define INLINE static inline __attribute__((always_inline)) PC_UNCHECKED
 
 INLINE bool names(uint64_t key, int handle)
 {
-	return (uint32_t)key == (uint32_t)handle;
-}
-
-INLINE unsigned int count_of(uint64_t key)
-{
-	return key >> 32;
+	return pc_likely(key) && pc_likely((uint32_t)key == (uint32_t)handle);
 }
 
 /* Fails in a signal handler that has interrupted another call. */
@@ -37,7 +20,7 @@ INLINE bool begin_change(struct pc_thread *thread)
 {
 	if (pc_unlikely(thread->view.reading | pc_local.calls))
 		return false;
-	thread->view.reading = CHANGING;
+	thread->view.reading = PC_CHANGING;
 	return true;
 }
 
@@ -48,32 +31,28 @@ INLINE int end_change(struct pc_thread *thread)
 	return PAPI_OK;
 }
 
-INLINE bool snapshot(struct pc_thread *thread, int count, uint64_t *totals)
+INLINE bool snapshot(struct pc_thread *thread, int first, int count, uint64_t *totals)
 {
-	return pc_likely(count && pmuctr_snapshot(thread->view.page, NULL,
-						  count, totals));
+	return pc_likely(pmuctr_snapshot(thread->view.page, NULL, first, count, totals));
 }
 
-/*
- * Each of these is instantiated for every count. That of 0 only falls back, so
- * a key of 0 needs no test of its own.
- */
+/* Each of these is unrolled for every window: @count counters from @first. */
 INLINE int read_n(int handle, long long *values, struct pc_thread *thread,
-		  uint64_t outer, int count)
+		  uint64_t outer, int first, int count)
 {
-	bool done = count && pmuctr_view_values(&thread->view, values, count);
+	bool done = pmuctr_view_values(&thread->view, values, first, count);
 
 	thread->view.reading = outer;
 	return pc_likely(done) ? PAPI_OK : pc_read(handle, values);
 }
 
 INLINE int accum_n(int handle, long long *values, struct pc_thread *thread,
-		   uint64_t key, int count)
+		   uint64_t key, int first, int count)
 {
 	uint64_t totals[PMUCTR_VIEW_EVENTS];
 	int i;
 
-	if (!snapshot(thread, count, totals)) {
+	if (!snapshot(thread, first, count, totals)) {
 		end_change(thread);
 		return pc_accum(handle, values);
 	}
@@ -86,12 +65,12 @@ INLINE int accum_n(int handle, long long *values, struct pc_thread *thread,
 }
 
 INLINE int reset_n(int handle, long long *unused, struct pc_thread *thread,
-		   uint64_t key, int count)
+		   uint64_t key, int first, int count)
 {
 	uint64_t totals[PMUCTR_VIEW_EVENTS];
 	int i;
 
-	if (!snapshot(thread, count, totals)) {
+	if (!snapshot(thread, first, count, totals)) {
 		end_change(thread);
 		return pc_reset(handle);
 	}
@@ -100,7 +79,7 @@ INLINE int reset_n(int handle, long long *unused, struct pc_thread *thread,
 	return end_change(thread);
 }
 
-UNCHECKED __attribute__((noinline)) static int
+PC_UNCHECKED __attribute__((noinline)) static int
 start_failed(int handle, struct pc_thread *thread)
 {
 	/* From pc_tuned_rebase(): the set keeps the bases that it has. */
@@ -112,13 +91,13 @@ start_failed(int handle, struct pc_thread *thread)
 }
 
 INLINE int start_n(int handle, long long *unused, struct pc_thread *thread,
-		   uint64_t key, int count)
+		   uint64_t key, int first, int count)
 {
 	struct pc_set *set = thread->tuned;
 	uint64_t totals[PMUCTR_VIEW_EVENTS];
 	int i;
 
-	if (!snapshot(thread, count, totals))
+	if (!snapshot(thread, first, count, totals))
 		return start_failed(handle, thread);
 	PMUCTR_EACH(i, count)
 		thread->view.base[i] = totals[i];
@@ -129,13 +108,13 @@ INLINE int start_n(int handle, long long *unused, struct pc_thread *thread,
 }
 
 INLINE int stop_n(int handle, long long *values, struct pc_thread *thread,
-		  uint64_t key, int count)
+		  uint64_t key, int first, int count)
 {
 	uint64_t totals[PMUCTR_VIEW_EVENTS];
 	struct pc_set *set;
 	int i;
 
-	if (!snapshot(thread, count, totals)) {
+	if (!snapshot(thread, first, count, totals)) {
 		end_change(thread);
 		return pc_stop(handle, values);
 	}
@@ -156,189 +135,123 @@ INLINE int stop_n(int handle, long long *values, struct pc_thread *thread,
 	return end_change(thread);
 }
 
-typedef int (*variant)(int handle, long long *values, struct pc_thread *thread,
-		       uint64_t word);
-
-#define VARIANT(name, count)                                               \
-	UNCHECKED static int name##_##count(int handle, long long *values, \
-					    struct pc_thread *thread,      \
-					    uint64_t word)                 \
-	{                                                                  \
-		return name##_n(handle, values, thread, word, count);      \
+#define VARIANT(name, first, count)                                          \
+	PC_UNCHECKED static int name##_##first##_##count(                       \
+		int handle, long long *values, struct pc_thread *thread,     \
+		uint64_t word)                                               \
+	{                                                                    \
+		return name##_n(handle, values, thread, word, first, count); \
 	}
 
 /* clang-format off */
-#define VARIANTS(name)                                                      \
-	VARIANT(name, 0) VARIANT(name, 1) VARIANT(name, 2)                  \
-	VARIANT(name, 3) VARIANT(name, 4) VARIANT(name, 5)                  \
-	VARIANT(name, 6) VARIANT(name, 7) VARIANT(name, 8)                  \
-	static const variant name##_variants[PMUCTR_VIEW_EVENTS + 1] = {    \
-		name##_0, name##_1, name##_2, name##_3, name##_4,           \
-		name##_5, name##_6, name##_7, name##_8,                     \
-	}
+#define DEFINE(first, count) \
+	VARIANT(read, first, count) VARIANT(accum, first, count) \
+	VARIANT(reset, first, count) VARIANT(start, first, count) \
+	VARIANT(stop, first, count)
+#define LIST(first, count) [first][count - 1] = { \
+	read_##first##_##count, accum_##first##_##count, \
+	reset_##first##_##count, start_##first##_##count, \
+	stop_##first##_##count },
+
+#define SHARED(DO, first) DO(first, 1) DO(first, 2) DO(first, 3) DO(first, 4)
+#define WINDOWS(DO) \
+	SHARED(DO, 0) DO(0, 5) DO(0, 6) DO(0, 7) DO(0, 8) \
+	SHARED(DO, 1) SHARED(DO, 2) SHARED(DO, 3) SHARED(DO, 4)
+
+WINDOWS(DEFINE)
+
+static const struct pc_tuned_calls variants[PC_WINDOW + 1][PMUCTR_VIEW_EVENTS] = {
+	WINDOWS(LIST)
+};
 /* clang-format on */
 
-VARIANTS(read);
-VARIANTS(accum);
-VARIANTS(reset);
-VARIANTS(start);
-VARIANTS(stop);
-
-/* One event is the commonest case, and saves the jump through the table. */
-#define DISPATCH(name, key, handle, values, thread, word)    \
-	(count_of(key) == 1 ?                                \
-		 name##_n(handle, values, thread, word, 1) : \
-		 name##_variants[count_of(key)](handle, values, thread, word))
-
-UNCHECKED int PAPI_read(int handle, long long *values)
+PC_UNCHECKED int PAPI_read(int handle, long long *values)
 {
 	struct pc_thread *thread = pc_local.thread;
 	uint32_t outer = thread->view.reading;
-	uint64_t key;
 
 	thread->view.reading = outer + 1;
-	key = thread->view.key;
-	if (pc_unlikely(!names(key, handle) || !values))
-		return read_0(handle, values, thread, outer);
-	return DISPATCH(read, key, handle, values, thread, outer);
+	if (names(thread->view.key, handle) && pc_likely(values))
+		return thread->calls->read(handle, values, thread, outer);
+	thread->view.reading = outer;
+	return pc_read(handle, values);
 }
 
-UNCHECKED int PAPI_accum(int handle, long long *values)
+PC_UNCHECKED int PAPI_accum(int handle, long long *values)
 {
 	struct pc_thread *thread = pc_local.thread;
-	uint64_t key;
 
-	if (!begin_change(thread))
-		return pc_accum(handle, values);
-	key = thread->view.key;
-	if (pc_unlikely(!names(key, handle) || !values))
-		return accum_0(handle, values, thread, key);
-	return DISPATCH(accum, key, handle, values, thread, key);
-}
+	if (begin_change(thread)) {
+		uint64_t key = thread->view.key;
 
-UNCHECKED int PAPI_reset(int handle)
-{
-	struct pc_thread *thread = pc_local.thread;
-	uint64_t key;
-
-	if (!begin_change(thread))
-		return pc_reset(handle);
-	key = thread->view.key;
-	if (pc_unlikely(!names(key, handle)))
-		return reset_0(handle, NULL, thread, key);
-	return DISPATCH(reset, key, handle, NULL, thread, key);
-}
-
-UNCHECKED int PAPI_start(int handle)
-{
-	struct pc_thread *thread = pc_local.thread;
-	uint64_t key;
-
-	if (!begin_change(thread))
-		return pc_start(handle);
-	key = thread->ready;
-	if (pc_unlikely(!key || !names(key, handle) || thread->running)) {
+		if (names(key, handle) && pc_likely(values))
+			return thread->calls->accum(handle, values, thread, key);
 		end_change(thread);
-		return pc_start(handle);
 	}
-	/* Before the sequence is read, or the module might park in between. */
-	thread->view.epoch++;
-	return DISPATCH(start, key, handle, NULL, thread, key);
+	return pc_accum(handle, values);
 }
 
-UNCHECKED int pc_tuned_rebase(int handle)
+PC_UNCHECKED int PAPI_reset(int handle)
 {
 	struct pc_thread *thread = pc_local.thread;
-	uint64_t key;
 
-	if (!begin_change(thread))
-		return PAPI_OK;
-	key = thread->view.key;
-	if (!key || !names(key, handle))
-		return end_change(thread);
-	return start_variants[count_of(key)](handle, NULL, thread, key);
+	if (begin_change(thread)) {
+		uint64_t key = thread->view.key;
+
+		if (names(key, handle))
+			return thread->calls->reset(handle, NULL, thread, key);
+		end_change(thread);
+	}
+	return pc_reset(handle);
 }
 
-UNCHECKED int PAPI_stop(int handle, long long *values)
+PC_UNCHECKED int PAPI_start(int handle)
 {
 	struct pc_thread *thread = pc_local.thread;
-	uint64_t key;
 
-	if (!begin_change(thread))
-		return pc_stop(handle, values);
-	key = thread->ready;
-	if (pc_unlikely(!names(key, handle) || !thread->running))
-		return stop_0(handle, values, thread, key);
-	return DISPATCH(stop, key, handle, values, thread, key);
-}
+	if (begin_change(thread)) {
+		uint64_t key = thread->ready;
 
-/* With the set locked, at the end of a call. Only its own thread can borrow. */
-UNCHECKED void pc_tuned_lend(struct pc_set *set)
-{
-	struct pc_thread *thread = pc_local.thread;
-	const struct pc_direct *direct = &set->direct;
-	uint64_t key = pmuctr_view_key(set->handle, set->event_count);
-
-	if (set->thread != thread || thread->tuned != set || set->written ||
-	    set->watcher || pc_local.calls > 1 || thread->view.reading)
-		return;
-	for (int i = 0; i < set->event_count; i++)
-		thread->view.base[i] = direct->base[direct->base_index].term[i];
-	atomic_signal_fence(memory_order_seq_cst);
-	set->lent = true;
-	thread->view.key = set->running ? key : 0;
-	thread->ready = direct->stays ? key : 0;
-}
-
-/* The thread may have gone on to another set, whose key must stay. */
-static bool clear_key(volatile uint64_t *word, uint64_t key)
-{
-	return __atomic_compare_exchange_n(word, &key, 0, false,
-					   __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
-}
-
-/* Gets another thread off the tuned path; false if it is in mid-change. */
-UNCHECKED __attribute__((noinline)) static bool quiesce(struct pc_set *set)
-{
-	struct pc_thread *thread = set->thread;
-	uint64_t key = pmuctr_view_key(set->handle, set->event_count);
-	/* Without the page, which goes when the thread does. */
-	struct pc_context context = { set->context.id, set->context.opening,
-				      NULL };
-	struct pmuctr_counts counts;
-
-	clear_key(&thread->ready, key);
-	clear_key(&thread->view.key, key);
-	/* A start that was in progress sets the key again, but only once. */
-	do {
-		/* To read a running thread's counters is to interrupt it. */
-		pc_driver_read(&context, 0, &counts);
-		if (thread->tuned == set &&
-		    __atomic_load_n(&thread->view.reading, __ATOMIC_ACQUIRE) >=
-			    CHANGING)
-			return false;
-	} while (clear_key(&thread->view.key, key));
-	return true;
-}
-
-/* With the set locked. */
-UNCHECKED bool pc_tuned_reclaim(struct pc_set *set)
-{
-	struct pc_thread *thread = set->thread;
-	struct pc_direct *direct = &set->direct;
-
-	if (__atomic_load_n(&thread->tuned, __ATOMIC_ACQUIRE) == set) {
-		if (thread == pc_local.thread) {
-			thread->view.key = 0;
-			thread->ready = 0;
-		} else if (!quiesce(set)) {
-			return false;
+		/* plan.c must see each start of a merged set, to part them. */
+		if (names(key, handle) && pc_likely(!thread->running && !thread->loaded.merged)) {
+			/* Before the sequence is read, lest the module park. */
+			thread->view.epoch++;
+			return thread->calls->start(handle, NULL, thread, key);
 		}
-		for (int i = 0; set->running && i < set->event_count; i++)
-			direct->base[direct->base_index].term[i] =
-				thread->view.base[i];
-		atomic_signal_fence(memory_order_seq_cst);
+		end_change(thread);
 	}
-	set->lent = false;
-	return true;
+	return pc_start(handle);
+}
+
+PC_UNCHECKED int pc_tuned_rebase(int handle)
+{
+	struct pc_thread *thread = pc_local.thread;
+
+	if (begin_change(thread)) {
+		uint64_t key = thread->view.key;
+
+		if (names(key, handle))
+			return thread->calls->start(handle, NULL, thread, key);
+		end_change(thread);
+	}
+	return PAPI_OK;
+}
+
+PC_UNCHECKED int PAPI_stop(int handle, long long *values)
+{
+	struct pc_thread *thread = pc_local.thread;
+
+	if (begin_change(thread)) {
+		uint64_t key = thread->ready;
+
+		if (names(key, handle) && pc_likely(thread->running))
+			return thread->calls->stop(handle, values, thread, key);
+		end_change(thread);
+	}
+	return pc_stop(handle, values);
+}
+
+const struct pc_tuned_calls *pc_tuned_calls(const struct pc_set *set)
+{
+	return &variants[set->direct.first][set->event_count - 1];
 }

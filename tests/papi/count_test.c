@@ -190,6 +190,11 @@ TEST(a_derived_event_is_its_formula)
 	EXPECT_COUNT(COUNT_LOADS, PASSES * (MIXED_LOADS + MIXED_STORES), CALL_OVERHEAD, values[2]);
 }
 
+static void *read_set(void *set)
+{
+	return (void *)value_of(*(int *)set);
+}
+
 TEST(two_sets_take_turns)
 {
 	int instructions = SET_OF(PAPI_TOT_INS), branches = SET_OF(PAPI_BR_INS);
@@ -201,6 +206,38 @@ TEST(two_sets_take_turns)
 		EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD, first);
 		EXPECT_COUNT(COUNT_BRANCHES, PASSES, CALL_OVERHEAD, count_spin(branches, PASSES));
 		EXPECT_EQ(first, value_of(instructions));
+	}
+}
+
+TEST(a_set_counts_alike_alone_and_in_turns_with_another)
+{
+	int a = SET_OF(PAPI_TOT_INS), b = SET_OF(PAPI_BR_INS);
+	long long alone[2], value, last = 0;
+
+	REQUIRE_EXACT(COUNT_BRANCHES);
+	alone[0] = least_overhead(a, 1000);
+	alone[1] = least_overhead(b, 1000);
+	/* Either may come second, when the two are loaded side by side. */
+	for (int order = 0; order < 2; order++) {
+		int differing = 0;
+
+		for (int i = order; i < 20; i++)
+			differing += count_spin(i % 2 ? b : a, 1000) - 2000 != alone[i % 2];
+		/* One may be preempted in mid-snapshot. */
+		EXPECT_LE(differing, 1);
+		for (int i = 0; i < 2; i++) {
+			int set = i ? b : a;
+
+			/* Another thread finds its counter by another way. */
+			CALL(PAPI_start(set));
+			workload_spin(PASSES);
+			value = (long)join_thread(start_thread(read_set, &set));
+			CALL(PAPI_stop(set, &last));
+			EXPECT_COUNT(COUNT_INSTRUCTIONS, i ? PASSES : SPUN, 4 * LIBRARY_OVERHEAD, value);
+			EXPECT_COUNT(COUNT_INSTRUCTIONS, value, 4 * LIBRARY_OVERHEAD, last);
+		}
+		for (int i = 0; i < 3; i++)
+			EXPECT_EQ(alone[0], least_overhead(a, 1000));
 	}
 }
 

@@ -83,6 +83,37 @@ TEST(a_region_of_a_stopped_set_is_an_error)
 	EXPECT_EQ(PAPI_ENOTRUN, pmuctr_end(&region, &value, 1));
 }
 
+TEST(a_region_that_is_read_in_another_way_says_so)
+{
+	long set = SET_OF(PAPI_TOT_INS);
+	struct pmuctr_region region;
+	long long value;
+
+	CALL(PAPI_start(set));
+	CALL(pmuctr_calibrate(&region, set, 1));
+	pmuctr_begin(&region, 1);
+	join_thread(start_thread(read_inline, (void *)set));
+	EXPECT_REFUSAL(PAPI_ECLOST, "measure it again", pmuctr_end(&region, &value, 1));
+	pmuctr_begin(&region, 1);
+	EXPECT_EQ(PAPI_OK, pmuctr_end(&region, &value, 1));
+}
+
+TEST(a_calibration_holds_while_two_sets_take_turns)
+{
+	int sets[] = { SET_OF(PAPI_TOT_INS), SET_OF(PAPI_TOT_CYC) };
+	struct pmuctr_region regions[2];
+	long long value;
+
+	for (int i = 0; i < 12; i++) {
+		CALL(PAPI_start(sets[i % 2]));
+		if (i < 2)
+			CALL(pmuctr_calibrate(&regions[i], sets[i], 1));
+		pmuctr_begin(&regions[i % 2], 1);
+		EXPECT_EQ(PAPI_OK, pmuctr_end(&regions[i % 2], &value, 1));
+		CALL(PAPI_stop(sets[i % 2], NULL));
+	}
+}
+
 /* What a later library does when it no longer has this layout. */
 TEST(a_library_that_does_not_fill_the_view_still_serves)
 {
