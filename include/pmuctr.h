@@ -168,7 +168,8 @@ PMUCTR_INLINE int pmuctr_snapshot(const volatile struct pmuctr_view_page *page,
 		/* The counters first, so that they cover the same span. */
 		PMUCTR_EACH(i, count)
 			totals[i] = (uint64_t)pmuctr_counter(
-				counters ? counters[first + i] : (unsigned int)(first + i));
+				counters ? counters[first + i] :
+					   (unsigned int)(first + i));
 		PMUCTR_EACH(i, count)
 			totals[i] += page->offset[first + i];
 	} while (PMUCTR_UNLIKELY(page->sequence != sequence));
@@ -182,12 +183,14 @@ PMUCTR_INLINE uint64_t pmuctr_view_key(int set, int count)
 
 /* The values of the view's set, which has @count events. 0 as above. */
 PMUCTR_INLINE int pmuctr_view_values(volatile struct pmuctr_view *view,
-				     volatile long long *values, int first, int count)
+				     volatile long long *values, int first,
+				     int count)
 {
 	uint64_t totals[PMUCTR_VIEW_EVENTS];
 	int i;
 
-	if (PMUCTR_UNLIKELY(!pmuctr_snapshot(view->page, 0, first, count, totals)))
+	if (PMUCTR_UNLIKELY(
+		    !pmuctr_snapshot(view->page, 0, first, count, totals)))
 		return 0;
 	PMUCTR_EACH(i, count)
 		values[i] = (long long)(totals[i] - view->base[i]);
@@ -298,7 +301,8 @@ PMUCTR_INLINE int pmuctr_end(struct pmuctr_region *region, long long *values,
 					   count);
 	PMUCTR_EACH(i, count)
 		values[i] = region->end[i] - region->begin[i] - region->cost[i];
-	if (PMUCTR_UNLIKELY(region->detours != region->usual_detours) && region->usual_detours >= 0 && !region->error)
+	if (PMUCTR_UNLIKELY(region->detours != region->usual_detours) &&
+	    region->usual_detours >= 0 && !region->error)
 		return pmuctr_region_disturbed();
 	return region->error;
 }
@@ -312,7 +316,8 @@ PMUCTR_INLINE int pmuctr_calibrate(struct pmuctr_region *region, int set,
 
 	/* A key of no events makes every use of the region fail. */
 	region->key = pmuctr_view_key(PAPI_NULL, 0);
-	error = pmuctr_read_running(set, count > PMUCTR_REGION_EVENTS ? 0 : empty, count);
+	error = pmuctr_read_running(
+		set, count > PMUCTR_REGION_EVENTS ? 0 : empty, count);
 	if (error)
 		return error;
 	region->key = pmuctr_view_key(set, count);

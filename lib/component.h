@@ -6,6 +6,9 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+/* So that calls between the library's files are direct. */
+#pragma GCC visibility push(hidden)
+
 enum {
 	PC_CPU_COMPONENT,
 	PC_DEVICE_COMPONENT,
@@ -37,5 +40,7 @@ static inline int pc_default_granularity(void)
 	return atomic_load_explicit(&pc_granularity_default,
 				    memory_order_relaxed);
 }
+
+#pragma GCC visibility pop
 
 #endif

@@ -14,6 +14,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* So that calls between the library's files are direct. */
+#pragma GCC visibility push(hidden)
+
 /* A context of the module. All zero while there is none; may be copied. */
 struct pc_context {
 	uint32_t id;
@@ -71,5 +74,7 @@ const char *pc_arch_obstacle(void);
 void pc_driver_init(bool wanted);
 void pc_driver_shutdown(void);
 void pc_driver_after_fork(void);
+
+#pragma GCC visibility pop
 
 #endif

@@ -16,6 +16,9 @@
 #include "events/event.h"
 #include "lock.h"
 
+/* So that calls between the library's files are direct. */
+#pragma GCC visibility push(hidden)
+
 /* Of one set. Only a multiplexed set can have more than fit the counters. */
 #define PC_SET_MAX_EVENTS 192
 #define PC_SET_MAX_TERMS 256
@@ -229,5 +232,7 @@ int pc_set_check_counts(const struct pc_set *set,
 /* The options PAPI_DEF_MPX_NS and PAPI_DEF_ITIMER, from option.c. */
 int pc_default_multiplex_ns(void);
 PAPI_itimer_option_t pc_default_itimer(void);
+
+#pragma GCC visibility pop
 
 #endif

@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* So that calls between the library's files are direct. */
+#pragma GCC visibility push(hidden)
+
 #define pc_likely(condition) __builtin_expect(!!(condition), 1)
 #define pc_unlikely(condition) __builtin_expect(!!(condition), 0)
 
@@ -36,5 +39,7 @@ static inline void pc_check_fork(void)
 	if (pc_unlikely(!__atomic_load_n(pc_fork_handled, __ATOMIC_ACQUIRE)))
 		pc_handle_fork();
 }
+
+#pragma GCC visibility pop
 
 #endif

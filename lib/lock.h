@@ -9,6 +9,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* So that calls between the library's files are direct. */
+#pragma GCC visibility push(hidden)
+
 struct pc_lock {
 	/* The holder's token, and a bit that says that others wait. */
 	uint32_t word;
@@ -27,5 +30,7 @@ bool pc_lock_held(const struct pc_lock *lock);
 
 /* In the child of a fork: frees it of holders that were left behind. */
 void pc_lock_after_fork(struct pc_lock *lock);
+
+#pragma GCC visibility pop
 
 #endif

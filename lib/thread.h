@@ -7,7 +7,11 @@
 
 #include "eventset.h"
 
-typedef int (*pc_tuned_call)(int handle, long long *values, struct pc_thread *thread, uint64_t word);
+/* So that calls between the library's files are direct. */
+#pragma GCC visibility push(hidden)
+
+typedef int (*pc_tuned_call)(int handle, long long *values,
+			     struct pc_thread *thread, uint64_t word);
 
 /* The tuned calls, unrolled for the counters of one set. */
 struct pc_tuned_calls {
@@ -123,5 +127,7 @@ bool pc_registry_has_ids(void);
 void pc_registry_exit(void);
 void pc_registry_clear(void);
 void pc_registry_after_fork(void);
+
+#pragma GCC visibility pop
 
 #endif

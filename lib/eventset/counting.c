@@ -129,7 +129,7 @@ static inline int start(struct pc_set *set)
 	return PAPI_OK;
 }
 
-int pc_start(int handle)
+__attribute__((noinline)) static int start_locked(int handle)
 {
 	struct pc_set *set;
 	int error = pc_set_get_bound(handle, PC_CHANGE_STOPPED, &set);
@@ -138,7 +138,14 @@ int pc_start(int handle)
 		return error;
 	error = start(set);
 	pc_set_put(set);
-	/* So that a first start counts no more of itself than a later one. */
+	return error;
+}
+
+/* It ends in the tuned start's code, and so counts just as much of itself. */
+int pc_start(int handle)
+{
+	int error = start_locked(handle);
+
 	return error ? error : pc_tuned_rebase(handle);
 }
 
@@ -329,7 +336,9 @@ int pmuctr_read_running(int handle, long long *values, int count)
 
 int pmuctr_region_disturbed(void)
 {
-	return pc_fail_because(PAPI_ECLOST, "the region was not read in the way that it was calibrated, so its values are off by the cost of a read; measure it again, and if this lasts, calibrate again");
+	return pc_fail_because(
+		PAPI_ECLOST,
+		"the region was not read in the way that it was calibrated, so its values are off by the cost of a read; measure it again, and if this lasts, calibrate again");
 }
 
 int PAPI_read_ts(int handle, long long *values, long long *cycles)

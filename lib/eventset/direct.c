@@ -25,7 +25,8 @@ static bool sample_page(const struct pc_set *set, uint64_t *terms)
 		return false;
 	outer = thread->view.reading;
 	thread->view.reading = outer + 1;
-	done = pmuctr_snapshot(thread->view.page, thread->loaded.counters, set->direct.first, set->term_count, terms);
+	done = pmuctr_snapshot(thread->view.page, thread->loaded.counters,
+			       set->direct.first, set->term_count, terms);
 	thread->view.reading = outer;
 	return done;
 }

@@ -6,6 +6,9 @@
 #include "eventset.h"
 #include "thread.h"
 
+/* So that calls between the library's files are direct. */
+#pragma GCC visibility push(hidden)
+
 /* table.c */
 int pc_refuse_nested_change(void) __attribute__((cold));
 void pc_sets_after_fork(void);
@@ -88,5 +91,7 @@ static inline struct pc_set *pc_thread_running(struct pc_thread *thread)
 {
 	return __atomic_load_n(&thread->running, __ATOMIC_ACQUIRE);
 }
+
+#pragma GCC visibility pop
 
 #endif

@@ -13,7 +13,8 @@
 /* The inline read knows only the first window, and must match no other. */
 static inline uint64_t key_of(const struct pc_set *set)
 {
-	return pmuctr_view_key(set->handle, set->event_count | set->direct.first << 8);
+	return pmuctr_view_key(set->handle,
+			       set->event_count | set->direct.first << 8);
 }
 
 /* With the set locked, at the end of a call. Only its own thread can borrow. */

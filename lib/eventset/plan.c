@@ -88,14 +88,17 @@ bool pc_plan_prepare(struct pc_set *set)
 	return true;
 }
 
-static inline bool is_loaded_at(const struct pc_set *set, const struct pc_loaded *loaded, int first)
+static inline bool is_loaded_at(const struct pc_set *set,
+				const struct pc_loaded *loaded, int first)
 {
 	for (int i = 0; i < set->term_count; i++) {
 		const struct pmuctr_event *ours = &set->direct.plan[i];
 		const struct pmuctr_event *theirs = &loaded->events[first + i];
 
-		if (ours->code != theirs->code || ours->counter + first != theirs->counter ||
-		    ours->kinds != theirs->kinds || ours->flags != theirs->flags)
+		if (ours->code != theirs->code ||
+		    ours->counter + first != theirs->counter ||
+		    ours->kinds != theirs->kinds ||
+		    ours->flags != theirs->flags)
 			return false;
 	}
 	return true;
@@ -105,7 +108,8 @@ static inline bool can_share(const struct pc_set *set)
 {
 	const struct pc_direct *direct = &set->direct;
 
-	return direct->stays && direct->in_order && !direct->alone && set->term_count <= PC_WINDOW &&
+	return direct->stays && direct->in_order && !direct->alone &&
+	       set->term_count <= PC_WINDOW &&
 	       /* In order, only the last term can take a pair of counters. */
 	       !(direct->plan[set->term_count - 1].flags & PMUCTR_EVENT_PAIR);
 }
@@ -119,7 +123,10 @@ bool pc_plan_is_loaded(struct pc_set *set)
 		return false;
 	loaded = &set->thread->loaded;
 	loaded->repeats = set == loaded->last ? loaded->repeats + 1 : 0;
-	loaded->alternations = set != loaded->last && set == loaded->before_last ? loaded->alternations + 1 : 0;
+	loaded->alternations = set != loaded->last &&
+					       set == loaded->before_last ?
+				       loaded->alternations + 1 :
+				       0;
 	loaded->before_last = loaded->last;
 	loaded->last = set;
 
@@ -139,12 +146,14 @@ static int load(struct pc_set *set, int first, uint64_t *taken)
 {
 	struct pc_direct *direct = &set->direct;
 	struct pmuctr_config config = {
-		.flags = set->config_flags | (direct->reads_page ? PMUCTR_CONFIG_USER_READ : 0),
+		.flags = set->config_flags |
+			 (direct->reads_page ? PMUCTR_CONFIG_USER_READ : 0),
 		.event_count = first + set->term_count,
 		.signal = set->signal,
 		.events = (uintptr_t)direct->plan,
 	};
-	struct pc_loaded *loaded = set->target == PC_TARGET_SELF ? &set->thread->loaded : NULL;
+	struct pc_loaded *loaded =
+		set->target == PC_TARGET_SELF ? &set->thread->loaded : NULL;
 	int error;
 
 	direct->first = (uint8_t)first;
@@ -161,7 +170,8 @@ static int load(struct pc_set *set, int first, uint64_t *taken)
 	error = pc_driver_configure(&set->context, &config);
 	*taken = config.taken;
 	if (loaded) {
-		loaded->count = !error && direct->stays ? (int)config.event_count : 0;
+		loaded->count =
+			!error && direct->stays ? (int)config.event_count : 0;
 		loaded->shareable = can_share(set);
 		loaded->merged = first != 0;
 	}

@@ -31,9 +31,11 @@ INLINE int end_change(struct pc_thread *thread)
 	return PAPI_OK;
 }
 
-INLINE bool snapshot(struct pc_thread *thread, int first, int count, uint64_t *totals)
+INLINE bool snapshot(struct pc_thread *thread, int first, int count,
+		     uint64_t *totals)
 {
-	return pc_likely(pmuctr_snapshot(thread->view.page, NULL, first, count, totals));
+	return pc_likely(
+		pmuctr_snapshot(thread->view.page, NULL, first, count, totals));
 }
 
 /* Each of these is unrolled for every window: @count counters from @first. */
@@ -136,7 +138,7 @@ INLINE int stop_n(int handle, long long *values, struct pc_thread *thread,
 }
 
 #define VARIANT(name, first, count)                                          \
-	PC_UNCHECKED static int name##_##first##_##count(                       \
+	PC_UNCHECKED static int name##_##first##_##count(                    \
 		int handle, long long *values, struct pc_thread *thread,     \
 		uint64_t word)                                               \
 	{                                                                    \
@@ -185,7 +187,8 @@ PC_UNCHECKED int PAPI_accum(int handle, long long *values)
 		uint64_t key = thread->view.key;
 
 		if (names(key, handle) && pc_likely(values))
-			return thread->calls->accum(handle, values, thread, key);
+			return thread->calls->accum(handle, values, thread,
+						    key);
 		end_change(thread);
 	}
 	return pc_accum(handle, values);
@@ -213,7 +216,8 @@ PC_UNCHECKED int PAPI_start(int handle)
 		uint64_t key = thread->ready;
 
 		/* plan.c must see each start of a merged set, to part them. */
-		if (names(key, handle) && pc_likely(!thread->running && !thread->loaded.merged)) {
+		if (names(key, handle) &&
+		    pc_likely(!thread->running && !thread->loaded.merged)) {
 			/* Before the sequence is read, lest the module park. */
 			thread->view.epoch++;
 			return thread->calls->start(handle, NULL, thread, key);

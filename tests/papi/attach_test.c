@@ -54,7 +54,8 @@ TEST(an_attached_process_counts_exactly)
 	CALL(PAPI_attach(set, child));
 	constant = count_turn(set, passes, 1);
 	EXPECT_LT(constant, CALL_OVERHEAD);
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN + constant, 0, count_turn(set, passes, PASSES + 1));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN + constant, 0,
+		     count_turn(set, passes, PASSES + 1));
 	kill_child(child);
 }
 
@@ -82,12 +83,14 @@ TEST(it_is_read_while_it_runs_and_after_it_ends)
 	*passes = 0;
 	gate_open(&go);
 	EXPECT_EQ(0, wait_for_child(child));
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, 20 * SPUN, LIBRARY_OVERHEAD, value_of(set));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, 20 * SPUN, LIBRARY_OVERHEAD,
+		     value_of(set));
 	EXPECT_EQ(PAPI_OK, PAPI_stop(set, &value));
 	EXPECT_REFUSAL(PAPI_ECLOST, "has ended", PAPI_start(set));
 	EXPECT_EQ(value, value_of(set));
 	CALL(PAPI_detach(set));
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD, count_spin(set, PASSES));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD,
+		     count_spin(set, PASSES));
 }
 
 static void *spin_when_told(void *tid)
@@ -97,7 +100,7 @@ static void *spin_when_told(void *tid)
 	gate_wait(&go);
 	workload_spin(PASSES);
 	gate_open(&done);
-	gate_wait(&go);
+	pause();
 	return NULL;
 }
 
@@ -120,7 +123,8 @@ TEST(several_attached_sets_run_beside_the_threads_own)
 		gate_open(&go);
 		gate_wait(&done);
 	}
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, 3 * SPUN, LIBRARY_OVERHEAD, value_of(sets[0]) + value_of(sets[1]) + value_of(sets[2]));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, 3 * SPUN, LIBRARY_OVERHEAD,
+		     value_of(sets[0]) + value_of(sets[1]) + value_of(sets[2]));
 	EXPECT_EQ(PAPI_RUNNING | PAPI_ATTACHED, state_of(sets[0]));
 }
 
@@ -130,11 +134,13 @@ TEST(wrong_targets_are_named)
 	PAPI_option_t option = { .attach = { .eventset = set } };
 
 	EXPECT_REFUSAL(PAPI_EINVAL, "no thread", PAPI_attach(set, INT_MAX));
-	EXPECT_REFUSAL(PAPI_EINVAL, "pthread_self", PAPI_attach(set, pthread_self()));
+	EXPECT_REFUSAL(PAPI_EINVAL, "pthread_self",
+		       PAPI_attach(set, pthread_self()));
 	EXPECT_REFUSAL(PAPI_EINVAL, "not attached", PAPI_detach(set));
 	EXPECT_EQ(0, PAPI_get_opt(PAPI_ATTACH, &option));
 	CALL(PAPI_attach(set, gettid()));
-	EXPECT_REFUSAL(PAPI_EINVAL, "attached already", PAPI_attach(set, gettid()));
+	EXPECT_REFUSAL(PAPI_EINVAL, "attached already",
+		       PAPI_attach(set, gettid()));
 	EXPECT_EQ(1, PAPI_get_opt(PAPI_ATTACH, &option));
 	EXPECT_EQ(gettid(), option.attach.tid);
 }
@@ -143,7 +149,8 @@ TEST(attaching_needs_the_right_to_ptrace)
 {
 	REQUIRE_GUEST("a user of the device's group");
 	become_member();
-	EXPECT_REFUSAL(PAPI_EPERM, "ptrace", PAPI_attach(SET_OF(PAPI_TOT_INS), 1));
+	EXPECT_REFUSAL(PAPI_EPERM, "ptrace",
+		       PAPI_attach(SET_OF(PAPI_TOT_INS), 1));
 }
 
 TEST(a_set_user_id_program_ends_the_count_with_an_error)
@@ -153,7 +160,9 @@ TEST(a_set_user_id_program_ends_the_count_with_an_error)
 	int set;
 
 	REQUIRE_GUEST("a set-user-ID program");
-	ASSERT_EQ(0, system("cp \"$(which true)\" /tmp/true && chmod 4755 /tmp/true"));
+	ASSERT_EQ(
+		0,
+		system("cp \"$(which true)\" /tmp/true && chmod 4755 /tmp/true"));
 	become_member();
 	set = SET_OF(PAPI_TOT_INS);
 	gate_init(&go);
@@ -188,7 +197,8 @@ TEST(two_users_of_one_thread_both_count_rightly)
 		count_spin(own, 1);
 		gate_open(&done);
 		gate_wait(&go);
-		_exit(!count_matches(COUNT_INSTRUCTIONS, SPUN, LIBRARY_OVERHEAD, count_spin(own, PASSES)));
+		_exit(!count_matches(COUNT_INSTRUCTIONS, SPUN, LIBRARY_OVERHEAD,
+				     count_spin(own, PASSES)));
 	}
 	gate_wait(&done);
 	CALL(PAPI_attach(set, child));
@@ -204,15 +214,16 @@ TEST(the_second_user_is_refused_and_the_first_loses_nothing)
 	int first = SET_OF(PAPI_TOT_INS), second = empty_set();
 	long long values[32];
 
-	add_raw_events(first, 0, 31);
-	add_raw_events(second, 0, 1);
+	add_raw_events(first, 31);
+	add_raw_events(second, 1);
 	CALL(PAPI_attach(second, gettid()));
 	CALL(PAPI_start(first));
 	workload_spin(PASSES);
 	EXPECT_REFUSAL(PAPI_ECNFLCT, "holds counters", PAPI_start(second));
 	workload_spin(PASSES);
 	CALL(PAPI_stop(first, values));
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, 2 * SPUN, 2 * LIBRARY_OVERHEAD, values[0]);
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, 2 * SPUN, 2 * LIBRARY_OVERHEAD,
+		     values[0]);
 
 	/* The first is still loaded, but gives way now. */
 	EXPECT_EQ(PAPI_OK, PAPI_start(second));
@@ -223,18 +234,20 @@ TEST(the_second_user_is_refused_and_the_first_loses_nothing)
 
 TEST(a_set_moves_around_the_counters_that_another_holds)
 {
-	int blocker = empty_set(), filler = empty_set(), own = SET_OF(PAPI_TOT_INS);
+	int blocker = empty_set(), filler = empty_set(),
+	    own = SET_OF(PAPI_TOT_INS);
 
 	/* The filler pushes the blocker down to counter 0, and then goes. */
-	add_raw_events(filler, 0, PAPI_num_hwctrs() - 1);
-	add_raw_events(blocker, 0, 1);
+	add_raw_events(filler, PAPI_num_hwctrs() - 1);
+	add_raw_events(blocker, 1);
 	CALL(PAPI_attach(filler, gettid()));
 	CALL(PAPI_attach(blocker, gettid()));
 	CALL(PAPI_start(filler));
 	CALL(PAPI_start(blocker));
 	CALL(PAPI_stop(filler, NULL));
 	for (int i = 0; i < 2; i++)
-		EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, LIBRARY_OVERHEAD, count_spin(own, PASSES));
+		EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, LIBRARY_OVERHEAD,
+			     count_spin(own, PASSES));
 }
 
 TEST_HARNESS_MAIN

@@ -17,7 +17,8 @@ static long long least_overhead(int set, long long passes)
 	long long least = LLONG_MAX;
 
 	for (int i = 0; i < 3; i++) {
-		long long overhead = count_spin(set, passes) - passes * SPIN_INSTRUCTIONS;
+		long long overhead =
+			count_spin(set, passes) - passes * SPIN_INSTRUCTIONS;
 
 		least = overhead < least ? overhead : least;
 	}
@@ -48,8 +49,7 @@ TEST(the_first_start_counts_as_little_of_itself_as_later_ones)
 		first = value < first ? value : first;
 	}
 	set = SET_OF(PAPI_TOT_INS);
-	/* The compiler may end the two with slightly different code. */
-	EXPECT_LE(llabs(first - SPIN_INSTRUCTIONS - least_overhead(set, 1)), 4);
+	EXPECT_EQ(least_overhead(set, 1), first - SPIN_INSTRUCTIONS);
 }
 
 TEST(each_event_gets_its_own_count_in_the_order_of_addition)
@@ -62,10 +62,14 @@ TEST(each_event_gets_its_own_count_in_the_order_of_addition)
 		CALL(PAPI_start(set));
 		workload_mixed(PASSES);
 		CALL(PAPI_stop(set, values));
-		EXPECT_COUNT(COUNT_BRANCHES, PASSES * MIXED_BRANCHES, CALL_OVERHEAD, values[0]);
-		EXPECT_COUNT(COUNT_CYCLES, PASSES * MIXED_INSTRUCTIONS, CALL_OVERHEAD, values[1]);
-		EXPECT_COUNT(COUNT_LOADS, PASSES * MIXED_LOADS, CALL_OVERHEAD, values[2]);
-		EXPECT_COUNT(COUNT_INSTRUCTIONS, PASSES * MIXED_INSTRUCTIONS, CALL_OVERHEAD, values[3]);
+		EXPECT_COUNT(COUNT_BRANCHES, PASSES * MIXED_BRANCHES,
+			     CALL_OVERHEAD, values[0]);
+		EXPECT_COUNT(COUNT_CYCLES, PASSES * MIXED_INSTRUCTIONS,
+			     CALL_OVERHEAD, values[1]);
+		EXPECT_COUNT(COUNT_LOADS, PASSES * MIXED_LOADS, CALL_OVERHEAD,
+			     values[2]);
+		EXPECT_COUNT(COUNT_INSTRUCTIONS, PASSES * MIXED_INSTRUCTIONS,
+			     CALL_OVERHEAD, values[3]);
 	}
 }
 
@@ -102,14 +106,15 @@ FIXTURE_SETUP(shape)
 	self->set = empty_set();
 	if (fillers < 0)
 		fillers = PAPI_num_hwctrs() - 1;
-	ASSERT_EQ(fillers, add_raw_events(self->set, 0, fillers));
+	ASSERT_EQ(fillers, add_raw_events(self->set, fillers));
 	if (variant->other)
 		CALL(PAPI_add_named_event(self->set, variant->other));
 	if (variant->attached)
 		CALL(PAPI_attach(self->set, gettid()));
 	self->last = PAPI_num_events(self->set);
 	if (variant->fillers < 0 && variant->other)
-		REQUIRE(!PAPI_add_event(self->set, PAPI_TOT_INS), "a dedicated counter");
+		REQUIRE(!PAPI_add_event(self->set, PAPI_TOT_INS),
+			"a dedicated counter");
 	else
 		CALL(PAPI_add_event(self->set, PAPI_TOT_INS));
 }
@@ -118,8 +123,9 @@ FIXTURE_TEARDOWN(shape)
 {
 }
 
-#define EXPECT_SPUN(loops, values) \
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, (loops) * SPUN, 2 * LIBRARY_OVERHEAD, (values)[self->last])
+#define EXPECT_SPUN(loops, values)                                           \
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, (loops)*SPUN, 2 * LIBRARY_OVERHEAD, \
+		     (values)[self->last])
 
 TEST_F(shape, reads_resets_and_accumulates)
 {
@@ -186,8 +192,10 @@ TEST(a_derived_event_is_its_formula)
 	CALL(PAPI_reset(set));
 	workload_mixed(PASSES);
 	CALL(PAPI_stop(set, values));
-	EXPECT_COUNT(COUNT_STORES, PASSES * MIXED_STORES, CALL_OVERHEAD, values[1]);
-	EXPECT_COUNT(COUNT_LOADS, PASSES * (MIXED_LOADS + MIXED_STORES), CALL_OVERHEAD, values[2]);
+	EXPECT_COUNT(COUNT_STORES, PASSES * MIXED_STORES, CALL_OVERHEAD,
+		     values[1]);
+	EXPECT_COUNT(COUNT_LOADS, PASSES * (MIXED_LOADS + MIXED_STORES),
+		     CALL_OVERHEAD, values[2]);
 }
 
 static void *read_set(void *set)
@@ -204,7 +212,8 @@ TEST(two_sets_take_turns)
 	for (int i = 0; i < 3; i++) {
 		first = count_spin(instructions, PASSES);
 		EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD, first);
-		EXPECT_COUNT(COUNT_BRANCHES, PASSES, CALL_OVERHEAD, count_spin(branches, PASSES));
+		EXPECT_COUNT(COUNT_BRANCHES, PASSES, CALL_OVERHEAD,
+			     count_spin(branches, PASSES));
 		EXPECT_EQ(first, value_of(instructions));
 	}
 }
@@ -222,7 +231,8 @@ TEST(a_set_counts_alike_alone_and_in_turns_with_another)
 		int differing = 0;
 
 		for (int i = order; i < 20; i++)
-			differing += count_spin(i % 2 ? b : a, 1000) - 2000 != alone[i % 2];
+			differing += count_spin(i % 2 ? b : a, 1000) - 2000 !=
+				     alone[i % 2];
 		/* One may be preempted in mid-snapshot. */
 		EXPECT_LE(differing, 1);
 		for (int i = 0; i < 2; i++) {
@@ -233,8 +243,10 @@ TEST(a_set_counts_alike_alone_and_in_turns_with_another)
 			workload_spin(PASSES);
 			value = (long)join_thread(start_thread(read_set, &set));
 			CALL(PAPI_stop(set, &last));
-			EXPECT_COUNT(COUNT_INSTRUCTIONS, i ? PASSES : SPUN, 4 * LIBRARY_OVERHEAD, value);
-			EXPECT_COUNT(COUNT_INSTRUCTIONS, value, 4 * LIBRARY_OVERHEAD, last);
+			EXPECT_COUNT(COUNT_INSTRUCTIONS, i ? PASSES : SPUN,
+				     4 * LIBRARY_OVERHEAD, value);
+			EXPECT_COUNT(COUNT_INSTRUCTIONS, value,
+				     4 * LIBRARY_OVERHEAD, last);
 		}
 		for (int i = 0; i < 3; i++)
 			EXPECT_EQ(alone[0], least_overhead(a, 1000));
@@ -251,7 +263,8 @@ TEST(sleeps_do_not_count)
 		/* Longer than the module leaves an unwanted context alone. */
 		sleep_ms(600);
 	}
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, 3 * SPUN, CALL_OVERHEAD, value_of(set));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, 3 * SPUN, CALL_OVERHEAD,
+		     value_of(set));
 }
 
 TEST(a_set_starts_again_after_lying_idle)
@@ -259,7 +272,8 @@ TEST(a_set_starts_again_after_lying_idle)
 	int set = SET_OF(PAPI_TOT_INS);
 
 	for (int i = 0; i < 3; i++) {
-		EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD, count_spin(set, PASSES));
+		EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD,
+			     count_spin(set, PASSES));
 		sleep_ms(1000);
 	}
 }
@@ -272,7 +286,8 @@ TEST(a_busy_neighbour_never_shows)
 
 	pin_to_cpu(0);
 	switches = context_switches();
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, 15 * SPUN, CALL_OVERHEAD, count_spin(set, 15 * PASSES));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, 15 * SPUN, CALL_OVERHEAD,
+		     count_spin(set, 15 * PASSES));
 	if (machine_is_emulated())
 		EXPECT_GT(context_switches(), switches);
 	kill_child(neighbour);
@@ -292,7 +307,8 @@ TEST(threads_that_preempt_each_other_count_only_themselves)
 	for (long i = 0; i < THREADS; i++)
 		threads[i] = start_thread(count_own_loop, (void *)(4 + i));
 	for (long i = 0; i < THREADS; i++)
-		EXPECT_COUNT(COUNT_INSTRUCTIONS, (4 + i) * SPUN, CALL_OVERHEAD, (long)join_thread(threads[i]));
+		EXPECT_COUNT(COUNT_INSTRUCTIONS, (4 + i) * SPUN, CALL_OVERHEAD,
+			     (long)join_thread(threads[i]));
 }
 
 TEST(counts_follow_a_migration)
@@ -305,13 +321,15 @@ TEST(counts_follow_a_migration)
 		pin_to_cpu(i);
 		workload_spin(PASSES);
 	}
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, 20 * SPUN, 20 * CALL_OVERHEAD, value_of(set));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, 20 * SPUN, 20 * CALL_OVERHEAD,
+		     value_of(set));
 }
 
 static void forbid_system_calls(void)
 {
 	struct sock_filter only_exit[] = {
-		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS,
+			 offsetof(struct seccomp_data, nr)),
 		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_exit_group, 0, 1),
 		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
 		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),

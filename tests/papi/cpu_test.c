@@ -45,7 +45,8 @@ TEST(a_pinned_loop_counts_exactly_on_its_cpu)
 	EXPECT_EQ(PAPI_STOPPED | PAPI_CPU_ATTACHED, state_of(set));
 	constant = count_neighbour(set, &go, &done);
 	EXPECT_LT(constant, CALL_OVERHEAD);
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN + constant, 0, count_neighbour(set, &go, &done));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN + constant, 0,
+		     count_neighbour(set, &go, &done));
 	EXPECT_EQ(0, count_spin(set, PASSES));
 	kill_child(child);
 }
@@ -59,13 +60,16 @@ TEST(a_thread_goes_on_counting_while_its_cpu_is_counted)
 	CALL(set_cpu(cpu, machine_cpu(0)));
 	CALL(PAPI_start(own));
 	workload_spin(PASSES);
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, LIBRARY_OVERHEAD, count_spin(cpu, PASSES));
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, 2 * SPUN, 2 * LIBRARY_OVERHEAD, value_of(own));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, LIBRARY_OVERHEAD,
+		     count_spin(cpu, PASSES));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, 2 * SPUN, 2 * LIBRARY_OVERHEAD,
+		     value_of(own));
 }
 
 TEST(system_granularity_counts_the_callers_cpu)
 {
-	PAPI_option_t option = { .granularity = { .granularity = PAPI_GRN_THR } };
+	PAPI_option_t option = { .granularity = { .granularity =
+							  PAPI_GRN_THR } };
 	long long value;
 	pid_t child;
 	int set;
@@ -74,7 +78,8 @@ TEST(system_granularity_counts_the_callers_cpu)
 	pin_to_cpu(0);
 	empty_set();
 	EXPECT_EQ(PAPI_GRN_THR, PAPI_get_opt(PAPI_DEFGRN, NULL));
-	EXPECT_REFUSAL(PAPI_EINVAL, "PAPI_INHERIT", PAPI_set_granularity(PAPI_GRN_PROC));
+	EXPECT_REFUSAL(PAPI_EINVAL, "PAPI_INHERIT",
+		       PAPI_set_granularity(PAPI_GRN_PROC));
 	CALL(PAPI_set_granularity(PAPI_GRN_SYS));
 	set = SET_OF(PAPI_TOT_INS);
 	CALL(PAPI_start(set));
@@ -85,11 +90,13 @@ TEST(system_granularity_counts_the_callers_cpu)
 	}
 	EXPECT_EQ(0, wait_for_child(child));
 	CALL(PAPI_stop(set, &value));
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, 10 * SPUN, 3 * LIBRARY_OVERHEAD, value);
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, 10 * SPUN, 3 * LIBRARY_OVERHEAD,
+		     value);
 
 	option.granularity.eventset = set;
 	CALL(PAPI_set_opt(PAPI_GRANUL, &option));
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD, count_spin(set, PASSES));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD,
+		     count_spin(set, PASSES));
 }
 
 TEST(a_cpu_and_a_task_do_not_mix)
@@ -112,7 +119,8 @@ TEST(counting_a_cpu_needs_the_privilege)
 {
 	REQUIRE_GUEST("a user of the device's group");
 	become_member();
-	EXPECT_REFUSAL(PAPI_EPERM, "CAP_PERFMON", set_cpu(SET_OF(PAPI_TOT_INS), 0));
+	EXPECT_REFUSAL(PAPI_EPERM, "CAP_PERFMON",
+		       set_cpu(SET_OF(PAPI_TOT_INS), 0));
 }
 
 TEST_HARNESS_MAIN

@@ -17,7 +17,8 @@ static int replace_descriptor(void)
 
 TEST(a_threads_own_set_counts_on)
 {
-	int set = SET_OF(PAPI_TOT_INS), other = SET_OF(PAPI_TOT_CYC), fd = find_descriptor();
+	int set = SET_OF(PAPI_TOT_INS), other = SET_OF(PAPI_TOT_CYC),
+	    fd = find_descriptor();
 	long long value;
 
 	CALL(PAPI_start(set));
@@ -26,7 +27,8 @@ TEST(a_threads_own_set_counts_on)
 	workload_spin(PASSES);
 	EXPECT_EQ(PAPI_OK, PAPI_stop(set, &value));
 	EXPECT_COUNT(COUNT_INSTRUCTIONS, 2 * SPUN, CALL_OVERHEAD, value);
-	EXPECT_COUNT(COUNT_CYCLES, SPUN, CALL_OVERHEAD, count_spin(other, PASSES));
+	EXPECT_COUNT(COUNT_CYCLES, SPUN, CALL_OVERHEAD,
+		     count_spin(other, PASSES));
 	EXPECT_EQ(1, count_pages());
 }
 
@@ -38,14 +40,16 @@ TEST(an_attached_set_reports_the_loss_and_can_start_again)
 	CALL(PAPI_attach(set, gettid()));
 	CALL(PAPI_start(set));
 	replace_descriptor();
-	EXPECT_REFUSAL(PAPI_ECLOST, "closed the library's descriptor", PAPI_read(set, &value));
+	EXPECT_REFUSAL(PAPI_ECLOST, "closed the library's descriptor",
+		       PAPI_read(set, &value));
 	/* A context on the new descriptor may get the number of the lost one. */
 	CALL(PAPI_attach(other, gettid()));
 	CALL(PAPI_start(other));
 	EXPECT_EQ(PAPI_ECLOST, PAPI_reset(set));
 	EXPECT_EQ(PAPI_ECLOST, PAPI_stop(set, &value));
 	EXPECT_EQ(PAPI_ECLOST, PAPI_read(set, &value));
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, LIBRARY_OVERHEAD, count_spin(set, PASSES));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, LIBRARY_OVERHEAD,
+		     count_spin(set, PASSES));
 }
 
 TEST(an_inheriting_set_says_that_it_has_lost_its_children)
@@ -55,7 +59,8 @@ TEST(an_inheriting_set_says_that_it_has_lost_its_children)
 	CALL(set_inherit(set));
 	replace_descriptor();
 	EXPECT_REFUSAL(PAPI_ECLOST, "closed", PAPI_start(set));
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, LIBRARY_OVERHEAD, count_spin(set, PASSES));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, LIBRARY_OVERHEAD,
+		     count_spin(set, PASSES));
 }
 
 static void *read_from_afar(void *set)
@@ -71,7 +76,8 @@ TEST(another_thread_cannot_read_any_more)
 
 	CALL(PAPI_start(set));
 	replace_descriptor();
-	EXPECT_EQ(PAPI_ECLOST, (long)join_thread(start_thread(read_from_afar, (void *)set)));
+	EXPECT_EQ(PAPI_ECLOST,
+		  (long)join_thread(start_thread(read_from_afar, (void *)set)));
 	EXPECT_EQ(PAPI_OK, PAPI_stop(set, NULL));
 }
 

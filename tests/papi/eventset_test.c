@@ -9,7 +9,8 @@ TEST(init_takes_only_its_own_version)
 
 	EXPECT_EQ(PAPI_NOT_INITED, PAPI_is_initialized());
 	EXPECT_EQ(PAPI_ENOINIT, PAPI_create_eventset(&set));
-	EXPECT_REFUSAL(PAPI_EINVAL, "PAPI_VER_CURRENT", PAPI_library_init(PAPI_VER_CURRENT + 1));
+	EXPECT_REFUSAL(PAPI_EINVAL, "PAPI_VER_CURRENT",
+		       PAPI_library_init(PAPI_VER_CURRENT + 1));
 	EXPECT_EQ(PAPI_VER_CURRENT, PAPI_library_init(PAPI_VER_CURRENT));
 	EXPECT_EQ(PAPI_LOW_LEVEL_INITED, PAPI_is_initialized());
 	set = SET_OF(PAPI_TOT_INS);
@@ -26,7 +27,8 @@ TEST(shutdown_frees_everything_and_init_may_follow)
 		int set = SET_OF(PAPI_TOT_INS), attached = SET_OF(PAPI_TOT_CYC);
 
 		EXPECT_EQ(0, set);
-		EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD, count_spin(set, PASSES));
+		EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD,
+			     count_spin(set, PASSES));
 		CALL(PAPI_start(set));
 		CALL(PAPI_attach(attached, gettid()));
 		CALL(PAPI_start(attached));
@@ -128,7 +130,8 @@ TEST(a_running_set_cannot_change)
 	EXPECT_EQ(PAPI_EINVAL, PAPI_accum(set, NULL));
 	EXPECT_EQ(PAPI_ENOTRUN, PAPI_stop(other, NULL));
 	/* Each refusal takes some instructions, to be put into words. */
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, 10 * LIBRARY_OVERHEAD, value_of(set));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, 10 * LIBRARY_OVERHEAD,
+		     value_of(set));
 	EXPECT_EQ(PAPI_OK, PAPI_stop(set, NULL));
 	EXPECT_EQ(PAPI_ENOTRUN, PAPI_stop(set, NULL));
 	EXPECT_EQ(PAPI_STOPPED, state_of(set));
@@ -149,7 +152,8 @@ TEST(a_stopped_set_keeps_its_last_values)
 	count_spin(set, PASSES);
 	EXPECT_EQ(PAPI_OK, PAPI_reset(set));
 	EXPECT_EQ(0, value_of(set));
-	EXPECT_REFUSAL(PAPI_EINVAL, "PAPI_cleanup_eventset", PAPI_destroy_eventset(&set));
+	EXPECT_REFUSAL(PAPI_EINVAL, "PAPI_cleanup_eventset",
+		       PAPI_destroy_eventset(&set));
 }
 
 TEST(a_failed_add_leaves_the_set_as_it_was)
@@ -158,9 +162,10 @@ TEST(a_failed_add_leaves_the_set_as_it_was)
 	long long values[32];
 	int count;
 
-	EXPECT_REFUSAL(PAPI_ECNFLCT, "PAPI_TOT_INS is in the event set", PAPI_add_event(set, PAPI_TOT_INS));
+	EXPECT_REFUSAL(PAPI_ECNFLCT, "PAPI_TOT_INS is in the event set",
+		       PAPI_add_event(set, PAPI_TOT_INS));
 	EXPECT_EQ(PAPI_ENOEVNT, PAPI_add_named_event(set, "NO_SUCH_EVENT"));
-	count = 1 + add_raw_events(set, 0, 31);
+	count = 1 + add_raw_events(set, 31);
 	EXPECT_TRUE(reason_has("no counter is left"));
 	EXPECT_GE(count, PAPI_num_hwctrs());
 	EXPECT_EQ(count, PAPI_num_events(set));
@@ -219,11 +224,13 @@ TEST(cleanup_drops_the_options)
 
 	CALL(PAPI_set_multiplex(set));
 	CALL(PAPI_attach(set, gettid()));
-	EXPECT_EQ(PAPI_STOPPED | PAPI_MULTIPLEXING | PAPI_ATTACHED, state_of(set));
+	EXPECT_EQ(PAPI_STOPPED | PAPI_MULTIPLEXING | PAPI_ATTACHED,
+		  state_of(set));
 	CALL(PAPI_cleanup_eventset(set));
 	EXPECT_EQ(PAPI_STOPPED, state_of(set));
 	CALL(PAPI_add_event(set, PAPI_TOT_INS));
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD, count_spin(set, PASSES));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD,
+		     count_spin(set, PASSES));
 }
 
 TEST_HARNESS_MAIN

@@ -18,10 +18,11 @@ static pid_t raw_fork(void)
 
 static bool counts_itself(int own)
 {
-	return count_matches(COUNT_INSTRUCTIONS, 3 * SPUN, LIBRARY_OVERHEAD, count_spin(own, 3 * PASSES));
+	return count_matches(COUNT_INSTRUCTIONS, 3 * SPUN, LIBRARY_OVERHEAD,
+			     count_spin(own, 3 * PASSES));
 }
 
-FIXTURE(child) {};
+FIXTURE(child){};
 
 FIXTURE_VARIANT(child)
 {
@@ -43,28 +44,29 @@ FIXTURE_TEARDOWN(child)
 }
 
 /* Runs @check in a child, between two loops that the parent counts. */
-#define EXPECT_IN_CHILD(check)                                                 \
-	do {                                                                   \
-		pid_t child;                                                   \
-                                                                               \
-		CALL(PAPI_start(set));                                         \
-		workload_spin(PASSES);                                         \
-		child = variant->fork();                                       \
-		if (!child)                                                    \
-			_exit(!(check));                                       \
-		EXPECT_EQ(0, wait_for_child(child));                           \
-		workload_spin(PASSES);                                         \
-		EXPECT_COUNT(COUNT_INSTRUCTIONS, 2 * SPUN, FORK_OVERHEAD,      \
-			     value_of(set));                                   \
+#define EXPECT_IN_CHILD(check)                                            \
+	do {                                                              \
+		pid_t child;                                              \
+                                                                          \
+		CALL(PAPI_start(set));                                    \
+		workload_spin(PASSES);                                    \
+		child = variant->fork();                                  \
+		if (!child)                                               \
+			_exit(!(check));                                  \
+		EXPECT_EQ(0, wait_for_child(child));                      \
+		workload_spin(PASSES);                                    \
+		EXPECT_COUNT(COUNT_INSTRUCTIONS, 2 * SPUN, FORK_OVERHEAD, \
+			     value_of(set));                              \
 	} while (0)
 
 static bool is_told_that_it_is_not_counted(void)
 {
 	long long value;
 
-	return pmuctr_read(set, &value, 1) == PAPI_ECLOST && PAPI_is_initialized() &&
-	       state_of(set) == PAPI_RUNNING && PAPI_read(set, &value) == PAPI_ECLOST &&
-	       reason_has("fork") && PAPI_reset(set) == PAPI_ECLOST &&
+	return pmuctr_read(set, &value, 1) == PAPI_ECLOST &&
+	       PAPI_is_initialized() && state_of(set) == PAPI_RUNNING &&
+	       PAPI_read(set, &value) == PAPI_ECLOST && reason_has("fork") &&
+	       PAPI_reset(set) == PAPI_ECLOST &&
 	       PAPI_stop(set, &value) == PAPI_ECLOST && counts_itself(set);
 }
 
@@ -76,7 +78,8 @@ TEST_F(child, gets_an_error_from_a_running_set_and_can_restart_it)
 static bool starts_afresh(void)
 {
 	return PAPI_library_init(PAPI_VER_CURRENT) == PAPI_VER_CURRENT &&
-	       PAPI_num_events(set) == PAPI_ENOEVST && counts_itself(SET_OF(PAPI_TOT_INS));
+	       PAPI_num_events(set) == PAPI_ENOEVST &&
+	       counts_itself(SET_OF(PAPI_TOT_INS));
 }
 
 TEST_F(child, starts_afresh_with_init)
@@ -86,7 +89,8 @@ TEST_F(child, starts_afresh_with_init)
 
 TEST_F(child, may_shut_down_first)
 {
-	EXPECT_IN_CHILD((PAPI_shutdown(), find_descriptor() < 0 && starts_afresh()));
+	EXPECT_IN_CHILD(
+		(PAPI_shutdown(), find_descriptor() < 0 && starts_afresh()));
 }
 
 TEST_F(child, counts_itself_with_a_set_that_was_stopped)
@@ -95,7 +99,8 @@ TEST_F(child, counts_itself_with_a_set_that_was_stopped)
 	long long last = count_spin(stopped, PASSES);
 
 	CALL(set_inherit(inheriting));
-	EXPECT_IN_CHILD(value_of(stopped) == last && counts_itself(stopped) && counts_itself(inheriting));
+	EXPECT_IN_CHILD(value_of(stopped) == last && counts_itself(stopped) &&
+			counts_itself(inheriting));
 }
 
 TEST_F(child, cannot_stop_an_attached_set)
@@ -151,10 +156,12 @@ static void expect_unharmed_by(struct __test_metadata *_metadata, int flags)
 	set = SET_OF(PAPI_TOT_INS);
 	CALL(PAPI_start(set));
 	workload_spin(PASSES);
-	EXPECT_EQ(0, wait_for_child(clone(read_and_spin, stack + sizeof(stack), flags | SIGCHLD, NULL)));
+	EXPECT_EQ(0, wait_for_child(clone(read_and_spin, stack + sizeof(stack),
+					  flags | SIGCHLD, NULL)));
 	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, FORK_OVERHEAD, seen_by_child);
 	workload_spin(PASSES);
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, 2 * SPUN, FORK_OVERHEAD, value_of(set));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, 2 * SPUN, FORK_OVERHEAD,
+		     value_of(set));
 	CALL(PAPI_stop(set, NULL));
 	EXPECT_TRUE(counts_itself(set));
 }

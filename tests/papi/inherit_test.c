@@ -27,7 +27,8 @@ static int spin_with_threads(void *passes)
 	static char stacks[THREADS][16384] __attribute__((aligned(16)));
 
 	for (int i = 0; i < THREADS; i++)
-		MUST(clone(spin, stacks[i] + sizeof(stacks[i]), THREAD_FLAGS, passes) > 0);
+		MUST(clone(spin, stacks[i] + sizeof(stacks[i]), THREAD_FLAGS,
+			   passes) > 0);
 	return spin(passes);
 }
 
@@ -39,7 +40,8 @@ static long long count_tree(int set, uintptr_t passes)
 
 	CALL(PAPI_start(set));
 	for (int i = 0; i < CHILDREN; i++)
-		children[i] = clone(spin_with_threads, stack + sizeof(stack), SIGCHLD, (void *)passes);
+		children[i] = clone(spin_with_threads, stack + sizeof(stack),
+				    SIGCHLD, (void *)passes);
 	for (int i = 0; i < CHILDREN; i++)
 		MUST(!wait_for_child(children[i]));
 	CALL(PAPI_stop(set, &value));
@@ -54,7 +56,8 @@ TEST(a_tree_of_a_hundred_tasks_counts_exactly)
 	CALL(set_inherit(set));
 	constant = count_tree(set, 1);
 	EXPECT_LT(constant, TASKS * CALL_OVERHEAD);
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, TASKS * SPUN / 10 + constant, 0, count_tree(set, PASSES / 10 + 1));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, TASKS * SPUN / 10 + constant, 0,
+		     count_tree(set, PASSES / 10 + 1));
 }
 
 static struct gate go, done;
@@ -90,7 +93,8 @@ TEST(a_pool_that_predates_the_start_is_counted_while_it_lives)
 			gate_open(&go);
 		for (int i = 0; i < 4; i++)
 			gate_wait(&done);
-		EXPECT_COUNT(COUNT_INSTRUCTIONS, 4 * SPUN, TASK_OVERHEAD, value_of(set));
+		EXPECT_COUNT(COUNT_INSTRUCTIONS, 4 * SPUN, TASK_OVERHEAD,
+			     value_of(set));
 	}
 }
 
@@ -101,7 +105,8 @@ TEST(an_attached_set_inherits_too_and_stops_when_told)
 
 	CALL(PAPI_attach(set, gettid()));
 	CALL(set_inherit(set));
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, TASKS * 20000, TASKS * CALL_OVERHEAD, count_tree(set, 10000));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, TASKS * 20000, TASKS * CALL_OVERHEAD,
+		     count_tree(set, 10000));
 	CALL(PAPI_set_opt(PAPI_INHERIT, &none));
 	EXPECT_LT(count_tree(set, 10000), 20000);
 	none.inherit.inherit = 5;
@@ -118,9 +123,10 @@ static int count_past_the_limit(void)
 	set = SET_OF(PAPI_TOT_INS);
 	CALL(set_inherit(set));
 	CALL(PAPI_start(set));
-	for (int i = 0; i < 8; i++)
+	for (int i = 0; i < 64; i++)
 		start_thread(spin_when_told, NULL);
-	return PAPI_stop(set, &value) != PAPI_ECLOST || !reason_has("child could not be counted");
+	return PAPI_stop(set, &value) != PAPI_ECLOST ||
+	       !reason_has("child could not be counted");
 }
 
 TEST(a_child_that_is_missed_makes_the_count_an_error)
@@ -132,7 +138,7 @@ TEST(a_child_that_is_missed_makes_the_count_an_error)
 	REQUIRE_GUEST("lowering the module's limit");
 	ASSERT_TRUE(read_setting(TASK_LIMIT, &limit));
 	snprintf(old, sizeof(old), "%ld", limit);
-	ASSERT_TRUE(write_setting(TASK_LIMIT, "4"));
+	ASSERT_TRUE(write_setting(TASK_LIMIT, "32"));
 	child = fork_child();
 	if (!child)
 		_exit(count_past_the_limit());

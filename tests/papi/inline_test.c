@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The inline read and the calibrated region of <pmuctr.h>. */
+#include <stddef.h>
+
 #include "sets.h"
 #include "support.h"
 
@@ -45,7 +47,8 @@ TEST(it_falls_back_for_other_threads_and_other_sets)
 	workload_spin(PASSES);
 	CALL(pmuctr_read(attached, &value, 1));
 	EXPECT_COUNT(COUNT_INSTRUCTIONS, 2 * SPUN, 2 * LIBRARY_OVERHEAD, value);
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, 4 * LIBRARY_OVERHEAD, (long)join_thread(start_thread(read_inline, (void *)set)));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, 4 * LIBRARY_OVERHEAD,
+		     (long)join_thread(start_thread(read_inline, (void *)set)));
 	CALL(PAPI_stop(set, &last));
 	CALL(pmuctr_read(set, &value, 1));
 	EXPECT_EQ(last, value);
@@ -58,10 +61,12 @@ TEST(a_wrong_count_or_handle_writes_nothing)
 	struct pmuctr_region region;
 
 	CALL(PAPI_start(set));
-	EXPECT_REFUSAL(PAPI_EINVAL, "has 2 events, not 1", pmuctr_read(set, values, 1));
+	EXPECT_REFUSAL(PAPI_EINVAL, "has 2 events, not 1",
+		       pmuctr_read(set, values, 1));
 	EXPECT_EQ(PAPI_EINVAL, pmuctr_read(set, values, 0));
 	EXPECT_EQ(PAPI_ENOEVST, pmuctr_read(set + 1, values, 2));
-	EXPECT_REFUSAL(PAPI_EINVAL, "has 2 events, not 1", pmuctr_calibrate(&region, set, 1));
+	EXPECT_REFUSAL(PAPI_EINVAL, "has 2 events, not 1",
+		       pmuctr_calibrate(&region, set, 1));
 	CALL(pmuctr_calibrate(&region, set, 2));
 	pmuctr_begin(&region, 1);
 	EXPECT_EQ(PAPI_EINVAL, pmuctr_end(&region, values, 1));
@@ -75,7 +80,8 @@ TEST(a_region_of_a_stopped_set_is_an_error)
 	struct pmuctr_region region;
 	long long value;
 
-	EXPECT_REFUSAL(PAPI_ENOTRUN, "start", pmuctr_calibrate(&region, set, 1));
+	EXPECT_REFUSAL(PAPI_ENOTRUN, "start",
+		       pmuctr_calibrate(&region, set, 1));
 	CALL(PAPI_start(set));
 	CALL(pmuctr_calibrate(&region, set, 1));
 	CALL(PAPI_stop(set, NULL));
@@ -93,7 +99,8 @@ TEST(a_region_that_is_read_in_another_way_says_so)
 	CALL(pmuctr_calibrate(&region, set, 1));
 	pmuctr_begin(&region, 1);
 	join_thread(start_thread(read_inline, (void *)set));
-	EXPECT_REFUSAL(PAPI_ECLOST, "measure it again", pmuctr_end(&region, &value, 1));
+	EXPECT_REFUSAL(PAPI_ECLOST, "measure it again",
+		       pmuctr_end(&region, &value, 1));
 	pmuctr_begin(&region, 1);
 	EXPECT_EQ(PAPI_OK, pmuctr_end(&region, &value, 1));
 }
@@ -124,7 +131,8 @@ TEST(a_library_that_does_not_fill_the_view_still_serves)
 
 	CALL(PAPI_start(set));
 	workload_spin(PASSES);
-	EXPECT_FALSE(pmuctr_view_read(view, pmuctr_view_key(set, 1), &value, 1));
+	EXPECT_FALSE(
+		pmuctr_view_read(view, pmuctr_view_key(set, 1), &value, 1));
 	EXPECT_EQ(PAPI_OK, pmuctr_read_checked(set, &value, 1));
 	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, LIBRARY_OVERHEAD, value);
 	/* Compiled programs hold these offsets. */

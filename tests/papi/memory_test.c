@@ -31,28 +31,34 @@ void *calloc(size_t count, size_t size)
 	return fails() ? NULL : __libc_calloc(count, size);
 }
 
-void *mmap(void *address, size_t size, int protection, int flags, int fd, off_t offset)
+void *mmap(void *address, size_t size, int protection, int flags, int fd,
+	   off_t offset)
 {
 	if (fails())
 		return MAP_FAILED;
-	return (void *)syscall(SYS_mmap, address, size, protection, flags, fd, offset);
+	return (void *)syscall(SYS_mmap, address, size, protection, flags, fd,
+			       offset);
 }
 
 static int refusals;
 
 /* A call that lacked memory must have changed nothing, so it can be repeated. */
-#define PERSIST(success, call)                 \
-	do {                                   \
-		int result = call;             \
-                                               \
-		if (result == PAPI_ENOMEM) {   \
-			refusals++;            \
-			result = call;         \
-		}                              \
+#define PERSIST(success, call)                                \
+	do {                                                  \
+		int result = call;                            \
+                                                              \
+		if (result == PAPI_ENOMEM) {                  \
+			refusals++;                           \
+			result = call;                        \
+		}                                             \
 		CALL(result == (success) ? PAPI_OK : result); \
 	} while (0)
 
-enum outcome { RECOVERED, WRONG, NOTHING_FAILED };
+enum outcome {
+	RECOVERED,
+	WRONG,
+	NOTHING_FAILED
+};
 
 static enum outcome count_with_failure(int which)
 {
@@ -69,7 +75,10 @@ static enum outcome count_with_failure(int which)
 	CALL(PAPI_stop(set, values));
 	if (countdown)
 		return NOTHING_FAILED;
-	return refusals == 1 && count_matches(COUNT_INSTRUCTIONS, 2000, CALL_OVERHEAD, values[1]) ? RECOVERED : WRONG;
+	return refusals == 1 && count_matches(COUNT_INSTRUCTIONS, 2000,
+					      CALL_OVERHEAD, values[1]) ?
+		       RECOVERED :
+		       WRONG;
 }
 
 TEST(a_call_without_memory_fails_and_can_be_repeated)
@@ -85,7 +94,7 @@ TEST(a_call_without_memory_fails_and_can_be_repeated)
 		outcome = wait_for_child(child);
 	} while (outcome == RECOVERED);
 	EXPECT_EQ(NOTHING_FAILED, outcome)
-		TH_LOG("at allocation %d", which);
+	TH_LOG("at allocation %d", which);
 	EXPECT_GT(which, 5);
 }
 
@@ -96,9 +105,9 @@ TEST(a_set_that_cannot_grow_keeps_its_events)
 
 	CALL(PAPI_set_multiplex(set));
 	CALL(PAPI_set_multiplex(spare));
-	ASSERT_EQ(16, add_raw_events(spare, 0, 16));
+	ASSERT_EQ(16, add_raw_events(spare, 16));
 	countdown = 1;
-	added = add_raw_events(set, 0, 16);
+	added = add_raw_events(set, 16);
 	EXPECT_LT(added, 16);
 	EXPECT_EQ(1 + added, PAPI_num_events(set));
 	CALL(PAPI_start(set));

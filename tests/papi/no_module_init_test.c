@@ -6,7 +6,8 @@
 TEST(the_component_is_disabled_with_the_cure)
 {
 	REQUIRE_GUEST("a machine without the module");
-	EXPECT_TRUE(is_disabled_because("not loaded; run 'sudo modprobe pmuctr'"));
+	EXPECT_TRUE(
+		is_disabled_because("not loaded; run 'sudo modprobe pmuctr'"));
 }
 
 TEST_HARNESS_MAIN

@@ -45,12 +45,14 @@ TEST(options_describe_the_machine)
 	init();
 	EXPECT_GE(PAPI_num_hwctrs(), 2);
 	EXPECT_EQ(PAPI_num_hwctrs(), PAPI_get_opt(PAPI_MAX_HWCTRS, NULL));
-	EXPECT_EQ(PAPI_num_hwctrs(), add_raw_events(empty_set(), 0, 32));
+	EXPECT_EQ(PAPI_num_hwctrs(), add_raw_events(empty_set(), 32));
 	EXPECT_EQ(0, PAPI_num_cmp_hwctrs(1));
 	EXPECT_EQ(PAPI_ENOCMP, PAPI_get_cmp_opt(PAPI_MAX_HWCTRS, NULL, 2));
 	EXPECT_GE(PAPI_get_opt(PAPI_MAX_MPX_CTRS, NULL), 64);
-	EXPECT_EQ(PAPI_get_hardware_info()->ncpu, PAPI_get_opt(PAPI_MAX_CPUS, NULL));
-	EXPECT_EQ(PAPI_get_hardware_info()->cpu_max_mhz, PAPI_get_opt(PAPI_CLOCKRATE, NULL));
+	EXPECT_EQ(PAPI_get_hardware_info()->ncpu,
+		  PAPI_get_opt(PAPI_MAX_CPUS, NULL));
+	EXPECT_EQ(PAPI_get_hardware_info()->cpu_max_mhz,
+		  PAPI_get_opt(PAPI_CLOCKRATE, NULL));
 	CALL(PAPI_get_opt(PAPI_HWINFO, &option));
 	EXPECT_EQ(PAPI_get_hardware_info(), option.hw_info);
 	CALL(PAPI_get_opt(PAPI_EXEINFO, &option));
@@ -72,7 +74,8 @@ TEST(unknown_options_are_refused)
 	EXPECT_EQ(PAPI_EINVAL, PAPI_set_opt(PAPI_HWINFO, &option));
 	EXPECT_EQ(PAPI_EINVAL, PAPI_get_opt(PAPI_HWINFO, NULL));
 	EXPECT_EQ(PAPI_EINVAL, PAPI_set_opt(PAPI_DOMAIN, NULL));
-	EXPECT_REFUSAL(PAPI_ENOSUPP, "range of addresses", PAPI_set_opt(PAPI_DATA_ADDRESS, &option));
+	EXPECT_REFUSAL(PAPI_ENOSUPP, "range of addresses",
+		       PAPI_set_opt(PAPI_DATA_ADDRESS, &option));
 }
 
 TEST(timer_options_are_kept)
@@ -80,7 +83,8 @@ TEST(timer_options_are_kept)
 	PAPI_option_t option = { .itimer = { ITIMER_REAL, SIGPROF, 5000 } };
 
 	init();
-	EXPECT_REFUSAL(PAPI_EINVAL, "SIGALRM", PAPI_set_opt(PAPI_DEF_ITIMER, &option));
+	EXPECT_REFUSAL(PAPI_EINVAL, "SIGALRM",
+		       PAPI_set_opt(PAPI_DEF_ITIMER, &option));
 	CALL(PAPI_get_opt(PAPI_DEF_ITIMER, &option));
 	EXPECT_EQ(ITIMER_PROF, option.itimer.itimer_num);
 	EXPECT_EQ(10000000, option.itimer.ns);
@@ -96,7 +100,8 @@ TEST(timer_options_are_kept)
 TEST(multiplexing_is_set_once_with_the_default_turn)
 {
 	int set = SET_OF(PAPI_TOT_INS);
-	PAPI_option_t option = { .multiplex = { .eventset = set, .ns = 2000000 } };
+	PAPI_option_t option = { .multiplex = { .eventset = set,
+						.ns = 2000000 } };
 	int limit = PAPI_get_opt(PAPI_MAX_MPX_CTRS, NULL);
 
 	EXPECT_EQ(PAPI_OK, PAPI_multiplex_init());
@@ -107,7 +112,7 @@ TEST(multiplexing_is_set_once_with_the_default_turn)
 	EXPECT_EQ(1, PAPI_get_multiplex(set));
 	EXPECT_EQ(1, PAPI_get_opt(PAPI_MULTIPLEX, &option));
 	EXPECT_EQ(2000000, option.multiplex.ns);
-	EXPECT_EQ(limit - 1, add_raw_events(set, 0, limit));
+	EXPECT_EQ(limit - 1, add_raw_events(set, limit));
 	EXPECT_TRUE(reason_has("holds at most"));
 }
 
@@ -119,7 +124,8 @@ TEST(domains_divide_user_mode_from_the_kernel)
 
 	REQUIRE_ROOT();
 	EXPECT_EQ(PAPI_DOM_USER, PAPI_get_opt(PAPI_DEFDOM, NULL));
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, IN_USER_MODE, CALL_OVERHEAD, count_syscalls(set));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, IN_USER_MODE, CALL_OVERHEAD,
+		     count_syscalls(set));
 	CALL(set_domain(set, PAPI_DOM_KERNEL));
 	kernel = count_syscalls(set);
 	EXPECT_GT(kernel, LEAST_IN_KERNEL);
@@ -129,7 +135,8 @@ TEST(domains_divide_user_mode_from_the_kernel)
 	EXPECT_GT(count_syscalls(set), LEAST_IN_KERNEL);
 	EXPECT_GE(count_spin(set, PASSES), SPUN);
 	CALL(PAPI_get_opt(PAPI_DOMAIN, &option));
-	EXPECT_EQ(PAPI_get_component_info(0)->available_domains, option.domain.domain);
+	EXPECT_EQ(PAPI_get_component_info(0)->available_domains,
+		  option.domain.domain);
 	EXPECT_EQ(PAPI_EINVAL_DOM, set_domain(set, 0));
 	EXPECT_EQ(PAPI_EINVAL_DOM, set_domain(set, PAPI_DOM_OTHER));
 }
@@ -143,7 +150,8 @@ TEST(the_default_domain_is_for_later_sets_and_outlasts_shutdown)
 	EXPECT_EQ(PAPI_ENOCMP, PAPI_set_cmp_domain(PAPI_DOM_USER, 5));
 	CALL(PAPI_set_domain(PAPI_DOM_KERNEL));
 	EXPECT_EQ(PAPI_DOM_KERNEL, PAPI_get_component_info(0)->default_domain);
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, IN_USER_MODE, CALL_OVERHEAD, count_syscalls(earlier));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, IN_USER_MODE, CALL_OVERHEAD,
+		     count_syscalls(earlier));
 	PAPI_shutdown();
 	EXPECT_GT(count_syscalls(SET_OF(PAPI_TOT_INS)), LEAST_IN_KERNEL);
 }
@@ -156,11 +164,14 @@ TEST(without_privilege_all_domains_means_user_mode)
 	become_member();
 	init();
 	EXPECT_EQ(PAPI_DOM_USER, PAPI_get_component_info(0)->available_domains);
-	EXPECT_REFUSAL(PAPI_ENOSUPP, "CAP_PERFMON", PAPI_set_domain(PAPI_DOM_KERNEL));
+	EXPECT_REFUSAL(PAPI_ENOSUPP, "CAP_PERFMON",
+		       PAPI_set_domain(PAPI_DOM_KERNEL));
 	EXPECT_EQ(PAPI_OK, PAPI_set_domain(PAPI_DOM_ALL));
 	set = SET_OF(PAPI_TOT_INS);
-	EXPECT_REFUSAL(PAPI_EINVAL_DOM, "allow_kernel", set_domain(set, PAPI_DOM_KERNEL));
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, IN_USER_MODE, CALL_OVERHEAD, count_syscalls(set));
+	EXPECT_REFUSAL(PAPI_EINVAL_DOM, "allow_kernel",
+		       set_domain(set, PAPI_DOM_KERNEL));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, IN_USER_MODE, CALL_OVERHEAD,
+		     count_syscalls(set));
 }
 
 TEST(kernel_mode_is_not_reused_once_the_privilege_is_gone)
@@ -175,7 +186,8 @@ TEST(kernel_mode_is_not_reused_once_the_privilege_is_gone)
 	EXPECT_REFUSAL(PAPI_EPERM, "CAP_PERFMON", PAPI_start(set));
 	EXPECT_EQ(PAPI_STOPPED, state_of(set));
 	CALL(set_domain(set, PAPI_DOM_USER));
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, IN_USER_MODE, CALL_OVERHEAD, count_syscalls(set));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, IN_USER_MODE, CALL_OVERHEAD,
+		     count_syscalls(set));
 }
 
 TEST(the_processor_is_component_zero_under_both_names)
@@ -194,7 +206,8 @@ TEST(the_processor_is_component_zero_under_both_names)
 	EXPECT_EQ(0, cpu->disabled);
 	EXPECT_EQ(PAPI_num_hwctrs(), cpu->num_cntrs);
 	EXPECT_GE(cpu->num_preset_events, 2);
-	EXPECT_TRUE(cpu->fast_counter_read && cpu->attach && cpu->inherit && cpu->cpu);
+	EXPECT_TRUE(cpu->fast_counter_read && cpu->attach && cpu->inherit &&
+		    cpu->cpu);
 	EXPECT_EQ(PAPI_ENOINIT, PAPI_disable_component(0));
 }
 
@@ -202,7 +215,8 @@ TEST(a_disabled_component_leaves_the_device_alone)
 {
 	EXPECT_EQ(PAPI_OK, PAPI_disable_component_by_name("perf_event"));
 	EXPECT_EQ(PAPI_OK, PAPI_disable_component(1));
-	EXPECT_REFUSAL(PAPI_ECMP_DISABLED, "PAPI_disable_component", PAPI_add_event(empty_set(), PAPI_TOT_INS));
+	EXPECT_REFUSAL(PAPI_ECMP_DISABLED, "PAPI_disable_component",
+		       PAPI_add_event(empty_set(), PAPI_TOT_INS));
 	EXPECT_NE(0, PAPI_get_component_info(0)->disabled);
 	EXPECT_NE(0, PAPI_get_component_info(1)->disabled);
 	EXPECT_EQ(-1, find_descriptor());
@@ -212,7 +226,8 @@ TEST(an_outsider_is_told_to_join_the_group)
 {
 	REQUIRE_GUEST("a user outside the device's group");
 	become_outsider();
-	EXPECT_REFUSAL(PAPI_ECMP_DISABLED, "usermod -aG pmuctr", PAPI_add_event(empty_set(), PAPI_TOT_INS));
+	EXPECT_REFUSAL(PAPI_ECMP_DISABLED, "usermod -aG pmuctr",
+		       PAPI_add_event(empty_set(), PAPI_TOT_INS));
 	EXPECT_EQ(PAPI_EPERM, PAPI_get_component_info(0)->disabled);
 }
 

@@ -59,7 +59,8 @@ TEST(two_threads_accumulate_each_event_once)
 	finished = true;
 	join_thread(owner);
 	EXPECT_GT(sum, 0);
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, sum + owner_sum, LIBRARY_OVERHEAD, witnessed);
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, sum + owner_sum, LIBRARY_OVERHEAD,
+		     witnessed);
 }
 
 static atomic_long starts, stops;
@@ -112,7 +113,8 @@ static void *live_many_lives(void *unused)
 	for (int i = 0; i < 20; i++) {
 		int own = SET_OF(PAPI_TOT_CYC);
 
-		MUST(count_matches(COUNT_CYCLES, 2000, LIBRARY_OVERHEAD, count_spin(own, 1000)));
+		MUST(count_matches(COUNT_CYCLES, 2000, LIBRARY_OVERHEAD,
+				   count_spin(own, 1000)));
 		destroy_set(own);
 	}
 	return NULL;

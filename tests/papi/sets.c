@@ -64,7 +64,7 @@ void destroy_set(int set)
 	CALL(PAPI_destroy_eventset(&set));
 }
 
-int add_raw_events(int set, int first, int most)
+int add_raw_events(int set, int most)
 {
 	char name[32];
 	int count;
@@ -72,10 +72,10 @@ int add_raw_events(int set, int first, int most)
 	for (count = 0; count < most; count++) {
 #ifdef __aarch64__
 		/* Numbers that the architecture leaves to each core. */
-		snprintf(name, sizeof(name), "r%x", 0x3e0 + first + count);
+		snprintf(name, sizeof(name), "r%x", 0x3ff - count);
 #else
 		/* Cycles in which at least so many instructions retire. */
-		snprintf(name, sizeof(name), "r%x0000c0", 1 + first + count);
+		snprintf(name, sizeof(name), "r%x0000c0", 1 + count);
 #endif
 		if (PAPI_add_named_event(set, name))
 			break;
@@ -85,7 +85,8 @@ int add_raw_events(int set, int first, int most)
 
 int set_domain(int set, int domain)
 {
-	PAPI_option_t option = { .domain = { .eventset = set, .domain = domain } };
+	PAPI_option_t option = { .domain = { .eventset = set,
+					     .domain = domain } };
 
 	return PAPI_set_opt(PAPI_DOMAIN, &option);
 }
@@ -140,7 +141,8 @@ bool is_disabled_because(const char *words)
 	return PAPI_get_real_nsec() > real && PAPI_get_virt_nsec() > spent &&
 	       cpu->disabled && text_has(cpu->disabled_reason, words) &&
 	       PAPI_num_hwctrs() == 0 &&
-	       PAPI_add_event(set, PAPI_TOT_INS) == PAPI_ECMP_DISABLED && reason_has(words) &&
+	       PAPI_add_event(set, PAPI_TOT_INS) == PAPI_ECMP_DISABLED &&
+	       reason_has(words) &&
 	       PAPI_attach(set, gettid()) == PAPI_ECMP_DISABLED;
 }
 
@@ -166,7 +168,8 @@ int find_descriptor(void)
 		char path[32], target[32] = "";
 
 		snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
-		if (readlink(path, target, sizeof(target) - 1) > 0 && !strcmp(target, DEVICE))
+		if (readlink(path, target, sizeof(target) - 1) > 0 &&
+		    !strcmp(target, DEVICE))
 			return fd;
 	}
 	return -1;

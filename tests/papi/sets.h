@@ -42,7 +42,7 @@ int empty_set(void);
 void destroy_set(int set);
 
 /* Adds distinct events that any general counter takes; returns how many fit. */
-int add_raw_events(int set, int first, int most);
+int add_raw_events(int set, int most);
 
 int set_domain(int set, int domain);
 int set_inherit(int set);

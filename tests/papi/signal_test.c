@@ -44,7 +44,8 @@ static void read_set(int signal)
 	int codes[2], number = 2;
 
 	wrong += PAPI_read(set, values) || !is_plausible(values[0]) ||
-		 PAPI_list_events(set, codes, &number) || codes[0] != PAPI_TOT_INS;
+		 PAPI_list_events(set, codes, &number) ||
+		 codes[0] != PAPI_TOT_INS;
 	signals++;
 }
 
@@ -58,7 +59,7 @@ static void interrupt_with(void (*handler)(int))
 	MUST(!setitimer(ITIMER_REAL, handler ? &often : &never, NULL));
 }
 
-FIXTURE(path) {};
+FIXTURE(path){};
 
 FIXTURE_VARIANT(path)
 {
@@ -89,7 +90,8 @@ TEST_F(path, a_reset_never_makes_an_interrupted_read_negative)
 	interrupt_with(reset_set);
 	while (signals < SIGNALS) {
 		wrong += PAPI_read(set, values) || !is_plausible(values[0]);
-		wrong += pmuctr_read(set, values, 2) || !is_plausible(values[0]);
+		wrong += pmuctr_read(set, values, 2) ||
+			 !is_plausible(values[0]);
 		workload_spin(200);
 	}
 	interrupt_with(NULL);
@@ -135,7 +137,8 @@ TEST_F(path, what_a_handler_and_its_thread_accumulate_adds_up)
 	CALL(PAPI_accum(set, values));
 	total = value_of(witness);
 	EXPECT_GT(changed, 0);
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, values[0] + accumulated, LIBRARY_OVERHEAD, total);
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, values[0] + accumulated,
+		     LIBRARY_OVERHEAD, total);
 }
 
 TEST_HARNESS_MAIN

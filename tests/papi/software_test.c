@@ -18,7 +18,8 @@ static int started_set_of(const char *name)
 TEST(page_faults)
 {
 	size_t size = getpagesize(), pages = 100;
-	volatile char *memory = mmap(NULL, pages * size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	volatile char *memory = mmap(NULL, pages * size, PROT_READ | PROT_WRITE,
+				     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	int set = started_set_of("perf::PAGE-FAULTS");
 	long long faults;
 
@@ -34,7 +35,7 @@ TEST(page_faults)
 	EXPECT_EQ(pages, faults);
 }
 
-TEST(context_switches)
+TEST(each_sleep_is_a_context_switch)
 {
 	long before = context_switches();
 	int set = started_set_of("perf::CONTEXT-SWITCHES");

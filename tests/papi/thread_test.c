@@ -43,7 +43,8 @@ static void *spin_in_steps(void *unused)
 	value = value_of(set);
 	meet_main();
 	MUST(PAPI_read(set, &value) == PAPI_ENOEVST);
-	MUST(count_matches(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD, count_spin(SET_OF(PAPI_TOT_INS), PASSES)));
+	MUST(count_matches(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD,
+			   count_spin(SET_OF(PAPI_TOT_INS), PASSES)));
 	gate_open(&from_worker);
 	return (void *)value;
 }
@@ -66,7 +67,8 @@ TEST(another_thread_reads_resets_stops_and_destroys_a_set)
 	EXPECT_COUNT(COUNT_INSTRUCTIONS, 2 * SPUN, LIBRARY_OVERHEAD, value);
 	destroy_set(set);
 	meet_worker();
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, 2 * SPUN, LIBRARY_OVERHEAD, (long)join_thread(worker));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, 2 * SPUN, LIBRARY_OVERHEAD,
+		     (long)join_thread(worker));
 }
 
 static void *count_with_the_set(void *unused)
@@ -78,9 +80,13 @@ TEST(a_set_counts_whichever_thread_starts_it)
 {
 	set = SET_OF(PAPI_TOT_INS);
 	for (int i = 0; i < 3; i++) {
-		EXPECT_COUNT(COUNT_INSTRUCTIONS, 2 * SPUN, CALL_OVERHEAD, count_spin(set, 2 * PASSES));
-		EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD, (long)join_thread(start_thread(count_with_the_set, NULL)));
-		EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD, value_of(set));
+		EXPECT_COUNT(COUNT_INSTRUCTIONS, 2 * SPUN, CALL_OVERHEAD,
+			     count_spin(set, 2 * PASSES));
+		EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD,
+			     (long)join_thread(
+				     start_thread(count_with_the_set, NULL)));
+		EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD,
+			     value_of(set));
 	}
 }
 
@@ -99,12 +105,14 @@ TEST(threads_come_and_go_and_their_sets_keep_their_counts)
 
 	empty_set();
 	for (size_t i = 0; i < ARRAY_SIZE(sets); i++)
-		sets[i] = (long)join_thread(start_thread(leave_a_set_running, NULL));
+		sets[i] = (long)join_thread(
+			start_thread(leave_a_set_running, NULL));
 	EXPECT_EQ(0, count_pages());
 	for (size_t i = 0; i < ARRAY_SIZE(sets); i++) {
 		long long value = value_of(sets[i]), last;
 
-		EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN / 10, EXIT_OVERHEAD, value);
+		EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN / 10, EXIT_OVERHEAD,
+			     value);
 		EXPECT_EQ(PAPI_RUNNING, state_of(sets[i]));
 		EXPECT_EQ(PAPI_OK, PAPI_stop(sets[i], &last));
 		EXPECT_EQ(value, last);
@@ -133,7 +141,8 @@ TEST(a_thread_is_counted_through_its_own_destructors)
 	set = SET_OF(PAPI_TOT_INS);
 	MUST(!pthread_key_create(&key, stop_at_exit));
 	join_thread(start_thread(count_until_exit, NULL));
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, EXIT_OVERHEAD, counted_by_destructor);
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, EXIT_OVERHEAD,
+		     counted_by_destructor);
 }
 
 static void *read_until_refused(void *unused)
@@ -198,13 +207,15 @@ TEST(threads_have_ids_and_data_until_they_unregister)
 	EXPECT_EQ(PAPI_EINVAL, PAPI_thread_init(NULL));
 	CALL(PAPI_thread_init(get_number));
 	CALL(PAPI_thread_init(pthread_self));
-	EXPECT_EQ(PAPI_LOW_LEVEL_INITED | PAPI_THREAD_LEVEL_INITED, PAPI_is_initialized());
+	EXPECT_EQ(PAPI_LOW_LEVEL_INITED | PAPI_THREAD_LEVEL_INITED,
+		  PAPI_is_initialized());
 	CALL(PAPI_set_thr_specific(PAPI_USR1_TLS, &own));
 	EXPECT_EQ(PAPI_EINVAL, PAPI_set_thr_specific(9, NULL));
 	EXPECT_EQ(PAPI_EINVAL, PAPI_get_thr_specific(-1, data));
 
 	worker = start_worker(register_and_leave);
-	CALL(PAPI_get_thr_specific(PAPI_USR1_TLS | PAPI_TLS_ALL_THREADS, (void **)&all));
+	CALL(PAPI_get_thr_specific(PAPI_USR1_TLS | PAPI_TLS_ALL_THREADS,
+				   (void **)&all));
 	ASSERT_EQ(2, all.num);
 	EXPECT_TRUE(ids[0] == 0 && data[0] == &own);
 	EXPECT_TRUE(ids[1] == 7 && data[1] == &to_worker);
@@ -238,7 +249,8 @@ TEST(only_a_thread_with_data_stays_listed_after_it_ends)
 	empty_set();
 	join_thread(start_thread(leave_data, NULL));
 	join_thread(start_thread(leave_data, &all));
-	CALL(PAPI_get_thr_specific(PAPI_USR2_TLS | PAPI_TLS_ALL_THREADS, (void **)&all));
+	CALL(PAPI_get_thr_specific(PAPI_USR2_TLS | PAPI_TLS_ALL_THREADS,
+				   (void **)&all));
 	ASSERT_EQ(2, all.num);
 	EXPECT_EQ(&all, data[1]);
 }

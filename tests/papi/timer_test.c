@@ -27,7 +27,8 @@ TEST(real_time_is_the_date_and_works_before_init)
 	sleep_ms(50);
 	EXPECT_GE(PAPI_get_real_nsec() - ns, 50 * MS);
 	EXPECT_GE(PAPI_get_real_usec() - us, 50000);
-	EXPECT_LE(PAPI_get_real_usec() - us, (PAPI_get_real_nsec() - ns) / 1000 + SKEW_NS);
+	EXPECT_LE(PAPI_get_real_usec() - us,
+		  (PAPI_get_real_nsec() - ns) / 1000 + SKEW_NS);
 	/* No tick counter is slower than 1 MHz. */
 	EXPECT_GE(PAPI_get_real_cyc() - ticks, 50000);
 }
@@ -46,7 +47,7 @@ TEST(real_time_does_not_fall_when_the_clock_is_set)
 	EXPECT_EQ(0, clock_settime(CLOCK_REALTIME, &now));
 }
 
-FIXTURE(virtual_time) {};
+FIXTURE(virtual_time){};
 
 FIXTURE_VARIANT(virtual_time)
 {
@@ -93,20 +94,24 @@ TEST_F(virtual_time, comes_in_microseconds_and_cycles_too)
 {
 	long long mhz, before, us, cycles, after;
 
-	mhz = PAPI_library_init(PAPI_VER_CURRENT) > 0 ? PAPI_get_opt(PAPI_CLOCKRATE, NULL) : 0;
+	mhz = PAPI_library_init(PAPI_VER_CURRENT) > 0 ?
+		      PAPI_get_opt(PAPI_CLOCKRATE, NULL) :
+		      0;
 	before = PAPI_get_virt_nsec();
 	us = PAPI_get_virt_usec();
 	cycles = PAPI_get_virt_cyc();
 	after = PAPI_get_virt_nsec();
 	EXPECT_GT(mhz, 0);
 	EXPECT_TRUE(us >= before / 1000 && us <= after / 1000);
-	EXPECT_TRUE(cycles >= before * mhz / 1000 && cycles <= after * mhz / 1000);
+	EXPECT_TRUE(cycles >= before * mhz / 1000 &&
+		    cycles <= after * mhz / 1000);
 }
 
 static void *time_after_counting(void *unused)
 {
 	count_spin(SET_OF(PAPI_TOT_INS), 1);
-	return (void *)(PAPI_get_virt_nsec() - kernel_ns(CLOCK_THREAD_CPUTIME_ID));
+	return (void *)(PAPI_get_virt_nsec() -
+			kernel_ns(CLOCK_THREAD_CPUTIME_ID));
 }
 
 static void *spin_and_look(void *unused)
@@ -121,11 +126,13 @@ TEST(a_new_thread_or_child_does_not_inherit_the_time)
 
 	empty_set();
 	EXPECT_GT((long)join_thread(start_thread(spin_and_look, NULL)), MS);
-	EXPECT_LT((long)join_thread(start_thread(time_after_counting, NULL)), SKEW_NS);
+	EXPECT_LT((long)join_thread(start_thread(time_after_counting, NULL)),
+		  SKEW_NS);
 	spin_and_look(NULL);
 	child = fork_child();
 	if (!child)
-		_exit(PAPI_get_virt_nsec() > kernel_ns(CLOCK_THREAD_CPUTIME_ID) + SKEW_NS);
+		_exit(PAPI_get_virt_nsec() >
+		      kernel_ns(CLOCK_THREAD_CPUTIME_ID) + SKEW_NS);
 	EXPECT_EQ(0, wait_for_child(child));
 }
 

@@ -10,10 +10,12 @@ TEST(the_error_names_the_watchdog_and_its_cure_works)
 	int set = SET_OF(PAPI_TOT_INS);
 
 	REQUIRE_GUEST("switching the watchdog");
-	EXPECT_REFUSAL(PAPI_ECNFLCT, "sysctl kernel.nmi_watchdog=0", PAPI_start(set));
+	EXPECT_REFUSAL(PAPI_ECNFLCT, "sysctl kernel.nmi_watchdog=0",
+		       PAPI_start(set));
 	EXPECT_EQ(PAPI_STOPPED, state_of(set));
 	ASSERT_TRUE(write_setting(WATCHDOG, "0"));
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD, count_spin(set, PASSES));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD,
+		     count_spin(set, PASSES));
 	/* Leave the machine as it was, once the module has let go. */
 	PAPI_shutdown();
 	sleep_ms(2000);

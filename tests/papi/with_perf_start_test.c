@@ -35,9 +35,11 @@ TEST(an_idle_program_lets_perf_in_and_is_then_told_of_it)
 	workload_spin(PASSES);
 	ASSERT_EQ(sizeof(value), read(fd, &value, sizeof(value)));
 	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD, value);
-	EXPECT_REFUSAL(PAPI_ECNFLCT, "perf_event holds the PMU", PAPI_start(set));
+	EXPECT_REFUSAL(PAPI_ECNFLCT, "perf_event holds the PMU",
+		       PAPI_start(set));
 	close(fd);
-	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD, count_spin(set, PASSES));
+	EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD,
+		     count_spin(set, PASSES));
 }
 
 TEST_HARNESS_MAIN

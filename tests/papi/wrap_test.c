@@ -17,7 +17,8 @@ FIXTURE(wrap)
 FIXTURE_SETUP(wrap)
 {
 	self->rt_runtime = 0;
-	if (machine_is_emulated() && read_setting(RT_RUNTIME, &self->rt_runtime))
+	if (machine_is_emulated() &&
+	    read_setting(RT_RUNTIME, &self->rt_runtime))
 		ASSERT_TRUE(write_setting(RT_RUNTIME, "-1"));
 }
 
@@ -49,7 +50,9 @@ TEST_F_TIMEOUT(wrap, counts_beyond_32_bits_without_a_context_switch, 200)
 		EXPECT_EQ(switches, context_switches());
 	EXPECT_GT(values[LOOPS - 1], 1LL << 32);
 	for (int i = 0; i < LOOPS; i++)
-		EXPECT_COUNT(COUNT_INSTRUCTIONS, (i + 1) * LOOP_PASSES * SPIN_INSTRUCTIONS, (i + 1) * CALL_OVERHEAD, values[i]);
+		EXPECT_COUNT(COUNT_INSTRUCTIONS,
+			     (i + 1) * LOOP_PASSES * SPIN_INSTRUCTIONS,
+			     (i + 1) * CALL_OVERHEAD, values[i]);
 }
 
 TEST_HARNESS_MAIN
