@@ -8,13 +8,10 @@
 #define SILICON_SKID 10000
 
 static cpu_set_t usable_cpus;
-
-/* Before any test pins itself. */
-__attribute__((constructor)) static void find_usable_cpus(void)
-{
-	if (sched_getaffinity(0, sizeof(usable_cpus), &usable_cpus))
-		abort();
-}
+static int cpu_count;
+static const char *guest;
+static bool stock, parallel, unlike;
+static unsigned int skid = SILICON_SKID;
 
 static unsigned long setting(const char *name)
 {
@@ -23,39 +20,54 @@ static unsigned long setting(const char *name)
 	return value ? strtoul(value, NULL, 10) : 0;
 }
 
+/* Before any test pins itself, and so that asking adds little to a count. */
+__attribute__((constructor)) static void look_at_machine(void)
+{
+	if (sched_getaffinity(0, sizeof(usable_cpus), &usable_cpus))
+		abort();
+	cpu_count = CPU_COUNT(&usable_cpus);
+	guest = getenv("PMUCTR_MACHINE");
+	if (!guest)
+		return;
+	stock = setting("PMUCTR_STOCK");
+	parallel = !setting("PMUCTR_ICOUNT");
+	unlike = setting("PMUCTR_UNLIKE");
+	skid = setting("PMUCTR_SKID");
+}
+
 const char *machine_name(void)
 {
-	return machine_is_emulated() ? getenv("PMUCTR_MACHINE") : "hardware";
+	return guest ? guest : "hardware";
 }
 
 bool machine_is_emulated(void)
 {
-	return getenv("PMUCTR_MACHINE");
+	return guest;
 }
 
 bool machine_is_stock(void)
 {
-	return machine_is_emulated() && setting("PMUCTR_STOCK");
+	return stock;
 }
 
 bool machine_is_parallel(void)
 {
-	return machine_is_emulated() && !setting("PMUCTR_ICOUNT");
+	return parallel;
 }
 
 bool machine_has_unlike_cpus(void)
 {
-	return machine_is_emulated() && setting("PMUCTR_UNLIKE");
+	return unlike;
 }
 
 unsigned int machine_skid(void)
 {
-	return machine_is_emulated() ? setting("PMUCTR_SKID") : SILICON_SKID;
+	return skid;
 }
 
 int machine_cpu_count(void)
 {
-	return CPU_COUNT(&usable_cpus);
+	return cpu_count;
 }
 
 int machine_cpu(int index)

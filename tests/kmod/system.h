@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What only a guest's root may do: load the module, unplug CPUs. */
+#ifndef KMOD_SYSTEM_H
+#define KMOD_SYSTEM_H
+
+#include <stdbool.h>
+
+#define PARAMETERS "/sys/module/pmuctr/parameters/"
+
+/* Both return 0 or an errno.  The device keeps its group and mode. */
+int try_load_module(const char *parameters);
+int try_unload_module(void);
+
+/* Unloads the module as soon as it is unused, and loads it again. */
+void reload_module(const char *parameters);
+
+/* For machine_cpu(@index). */
+bool set_cpu_online(int index, bool online);
+
+#endif

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Counts beyond the 32 bits of a counter.  Slow: it must run them all. */
+#include <sched.h>
+
+#include "kmod.h"
+
+#define REAL_TIME_LIMIT "/proc/sys/kernel/sched_rt_runtime_us"
+#define FAIR_SERVER "/sys/kernel/debug/sched/fair_server/cpu0/runtime"
+
+/* A switch would fold the counter, and hide a missing overflow interrupt. */
+static void keep_the_cpu(bool keep)
+{
+	struct sched_param priority = { keep ? 90 : 0 };
+
+	MUST(write_setting(REAL_TIME_LIMIT, keep ? "-1" : "950000"));
+	/* Since Linux 6.12 this takes turns from real-time tasks too. */
+	if (!access(FAIR_SERVER, F_OK))
+		MUST(write_setting(FAIR_SERVER, keep ? "0" : "50000000"));
+	MUST(!sched_setscheduler(0, keep ? SCHED_FIFO : SCHED_OTHER,
+				 &priority));
+}
+
+FIXTURE(wrap){};
+
+FIXTURE_SETUP(wrap)
+{
+	pin_to_cpu(0);
+	if (machine_is_emulated())
+		keep_the_cpu(true);
+}
+
+FIXTURE_TEARDOWN_PARENT(wrap)
+{
+	if (machine_is_emulated())
+		keep_the_cpu(false);
+}
+
+TEST_F_TIMEOUT(wrap, beyond_32_bits_without_a_switch, 600)
+{
+	const uint64_t passes = (1ULL << 31) + PASSES;
+	int dedicated = dedicated_counter(COUNT_CYCLES);
+	struct pmuctr_event events[] = {
+		usual_event(0),
+		dedicated < 0 ? general_event(COUNT_CYCLES, 1) :
+				dedicated_event(dedicated),
+	};
+	uint64_t by_page[2];
+	struct pmuctr_counts counts;
+	struct context context;
+	long switches;
+
+	open_self(&context);
+	configure(&context, events, 2);
+	switches = context_switches();
+	workload_spin(passes);
+	by_page[0] = page_value(&context, 0);
+	by_page[1] = page_value(&context, 1);
+	counts = read_counts(&context);
+
+	if (machine_is_emulated())
+		EXPECT_EQ(switches, context_switches());
+	EXPECT_SPIN(passes, by_page[0]);
+	EXPECT_SPIN(passes, counts.value[0]);
+	EXPECT_COUNT(COUNT_CYCLES, passes * SPIN_INSTRUCTIONS, CALL_OVERHEAD,
+		     by_page[1]);
+	EXPECT_COUNT(COUNT_CYCLES, passes * SPIN_INSTRUCTIONS, CALL_OVERHEAD,
+		     counts.value[1]);
+}
+
+TEST_HARNESS_MAIN
