@@ -3,6 +3,7 @@
 #include "error.h"
 
 #include <errno.h>
+#include <pmuctr.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>

@@ -20,9 +20,6 @@ int pc_fail(int code) __attribute__((cold));
 int pc_fail_because(int code, const char *format, ...)
 	__attribute__((cold, format(printf, 2, 3)));
 
-/* Public, and documented in pmuctr.h. */
-const char *pmuctr_last_error(void) __attribute__((visibility("default")));
-
 /* The PAPI_DEBUG option. A NULL handler selects the default, which prints. */
 void pc_debug_get(PAPI_debug_option_t *option);
 int pc_debug_set(const PAPI_debug_option_t *option);

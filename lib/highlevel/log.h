@@ -13,8 +13,12 @@
 #include <stddef.h>
 
 #include "highlevel/settings.h"
+#include "multiplex/multiplex.h"
 
-/* A row of values holds the two clocks, and then the events. */
+/*
+ * A row of values holds the two clocks, then the events and, if those are
+ * multiplexed, a struct pc_multiplex_total for each.
+ */
 enum {
 	PC_HL_CYCLES,
 	PC_HL_NSEC,
@@ -51,15 +55,19 @@ struct pc_hl_log {
 	long long now[]; /* a row to sample into */
 };
 
-static inline int pc_hl_row_length(const struct pc_hl_settings *settings)
+static inline size_t pc_hl_row_size(const struct pc_hl_settings *settings)
 {
-	return PC_HL_FIRST_EVENT + settings->num_events;
+	size_t events = settings->num_events;
+	size_t totals = settings->multiplex ? events : 0;
+
+	return (PC_HL_FIRST_EVENT + events) * sizeof(long long) +
+	       totals * sizeof(struct pc_multiplex_total);
 }
 
 static inline char *pc_hl_region_name(const struct pc_hl_settings *settings,
 				      struct pc_hl_region *region)
 {
-	return (char *)(region->values + pc_hl_row_length(settings));
+	return (char *)region->values + pc_hl_row_size(settings);
 }
 
 #endif

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pmuctr.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
@@ -158,22 +159,38 @@ static int save_report(int directory, const struct pc_hl_settings *settings,
 	return error;
 }
 
-static void mention_unended(const struct pc_hl_settings *settings,
-			    struct pc_hl_log *logs)
+static bool missed_a_turn(const struct pc_hl_settings *settings,
+			  const struct pc_hl_region *region)
 {
-	struct pc_hl_region *first = NULL;
-	unsigned long count = 0;
+	for (int i = 0; settings->multiplex && i < settings->num_events; i++)
+		if (region->values[PC_HL_FIRST_EVENT + i] == PMUCTR_NOT_COUNTED)
+			return true;
+	return false;
+}
 
-	for (struct pc_hl_log *log = logs; log; log = log->next)
+static void mention_gaps(const struct pc_hl_settings *settings,
+			 struct pc_hl_log *logs)
+{
+	struct pc_hl_region *first_unended = NULL;
+	unsigned long unended = 0, too_short = 0;
+
+	for (struct pc_hl_log *log = logs; log; log = log->next) {
 		for (struct pc_hl_region *region = log->first; region;
-		     region = region->next)
-			if (!region->ended && !count++)
-				first = region;
-	if (first)
+		     region = region->next) {
+			if (region->ended)
+				too_short += missed_a_turn(settings, region);
+			else if (!unended++)
+				first_unended = region;
+		}
+	}
+	if (first_unended)
 		pc_hl_say(
-			"the report leaves out %lu region%s that never ended, first \"%s\"",
-			count, count == 1 ? "" : "s",
-			pc_hl_region_name(settings, first));
+			"regions left out because they never ended: %lu, the first \"%s\"",
+			unended, pc_hl_region_name(settings, first_unended));
+	if (too_short)
+		pc_hl_say(
+			"regions too short for each multiplexed event to get a turn: %lu; those values are -1, so count fewer events per run",
+			too_short);
 }
 
 void pc_hl_output(const struct pc_hl_settings *settings, struct pc_hl_log *logs)
@@ -184,7 +201,7 @@ void pc_hl_output(const struct pc_hl_settings *settings, struct pc_hl_log *logs)
 
 	if (directory >= 0)
 		close(directory);
-	mention_unended(settings, logs);
+	mention_gaps(settings, logs);
 	if (error)
 		pc_hl_say("cannot write the report in %s/" FOLDER ": %s; " CURE,
 			  settings->directory, strerror(error));

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /* Named regions: recording them, and starting the report at exit. */
+#include <pmuctr.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,6 +8,7 @@
 #include <unistd.h>
 
 #include "error.h"
+#include "highlevel/estimate.h"
 #include "highlevel/log.h"
 #include "highlevel/output.h"
 #include "highlevel/slot.h"
@@ -70,8 +72,7 @@ static void read_settings(void)
 
 static int create_log(void)
 {
-	own_log = calloc(1, sizeof(*own_log) + pc_hl_row_length(&settings) *
-						       sizeof(long long));
+	own_log = calloc(1, sizeof(*own_log) + pc_hl_row_size(&settings));
 	if (!own_log)
 		return pc_fail(PAPI_ENOMEM);
 	if (settings.disabled)
@@ -146,7 +147,7 @@ __attribute__((cold)) static bool add_block(struct pc_hl_log *log, size_t size)
 /* Room for a header, a row of values and @extra bytes. */
 static inline void *allocate(struct pc_hl_log *log, size_t header, size_t extra)
 {
-	size_t size = header + pc_hl_row_length(&settings) * sizeof(long long) +
+	size_t size = header + pc_hl_row_size(&settings) +
 		      roundup(extra, sizeof(long long));
 
 	if (size > log->room_size && !add_block(log, size))
@@ -160,6 +161,8 @@ static inline int read_events(const struct pc_slot *slot, long long *row)
 {
 	if (slot->set == PAPI_NULL)
 		return PAPI_OK;
+	if (settings.multiplex)
+		return pc_hl_read_totals(&settings, slot->set, row);
 	return PAPI_read(slot->set, row + PC_HL_FIRST_EVENT);
 }
 
@@ -245,6 +248,10 @@ static inline void subtract(long long *results, const long long *now,
 {
 	results[PC_HL_CYCLES] = now[PC_HL_CYCLES] - start[PC_HL_CYCLES];
 	results[PC_HL_NSEC] = now[PC_HL_NSEC] - start[PC_HL_NSEC];
+	if (settings.multiplex) {
+		pc_hl_estimate(&settings, results, now, start);
+		return;
+	}
 	for (int i = 0; i < settings.num_events; i++) {
 		int at = PC_HL_FIRST_EVENT + i;
 

@@ -7,6 +7,7 @@
 
 #include <papi.h>
 
+#include "init.h"
 #include "system/system.h"
 #include "text.h"
 
@@ -117,7 +118,7 @@ static void write_header(struct writer *writer)
 {
 	const struct pc_hl_settings *settings = writer->settings;
 	const PAPI_hw_info_t *hardware = pc_hardware_info();
-	int version = PAPI_get_opt(PAPI_LIB_VERSION, NULL);
+	int version = pc_version;
 	char text[32];
 
 	snprintf(text, sizeof(text), "%d.%d.%d.%d", PAPI_VERSION_MAJOR(version),

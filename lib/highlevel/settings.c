@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <limits.h>
+#include <pmuctr.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

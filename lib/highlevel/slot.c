@@ -7,12 +7,13 @@
 #include <unistd.h>
 
 #include "error.h"
+#include "init.h"
 
 /* Like the rest of the library's TLS, this is in the static area anyway. */
 static __thread struct pc_slot slot __attribute__((tls_model("initial-exec")));
 
 static pthread_key_t exit_key;
-static int hook_error;
+static int key_error;
 
 struct pc_slot *pc_slot_held_by(enum pc_slot_user user)
 {
@@ -21,7 +22,7 @@ struct pc_slot *pc_slot_held_by(enum pc_slot_user user)
 	if (slot.user != user)
 		return NULL;
 	/* The library forgets this pointer when it frees the thread's sets. */
-	if (PAPI_is_initialized())
+	if (pc_initialized())
 		PAPI_get_thr_specific(PAPI_TLS_HIGH_LEVEL, &registered);
 	if (registered == &slot)
 		return &slot;
@@ -38,15 +39,9 @@ static void stop_at_thread_exit(void *unused)
 	pc_debug_resume();
 }
 
-static void forget_in_child(void)
+static void create_exit_key(void)
 {
-	slot = (struct pc_slot){ .user = PC_SLOT_FREE };
-}
-
-static void install_hooks(void)
-{
-	hook_error = pthread_key_create(&exit_key, stop_at_thread_exit) ||
-		     pthread_atfork(NULL, NULL, forget_in_child);
+	key_error = pthread_key_create(&exit_key, stop_at_thread_exit);
 }
 
 static unsigned long kernel_thread_id(void)
@@ -57,17 +52,15 @@ static unsigned long kernel_thread_id(void)
 int pc_slot_init_library(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	/* Not PAPI_VER_CURRENT: these objects are linked as 7.1 too. */
-	int version = PAPI_get_opt(PAPI_LIB_VERSION, NULL) & ~0xffff;
 	const char *threads = getenv("PAPI_HL_THREAD_MULTIPLE");
 	int result;
 
-	pthread_once(&once, install_hooks);
-	if (hook_error)
+	pthread_once(&once, create_exit_key);
+	if (key_error)
 		return pc_fail(PAPI_ENOMEM);
 	/* Even if it looks initialised: in a child, this starts it afresh. */
-	result = PAPI_library_init(version);
-	if (result != version)
+	result = PAPI_library_init(pc_version);
+	if (result != pc_version)
 		return result;
 	if (threads && !strcmp(threads, "0"))
 		return PAPI_OK;

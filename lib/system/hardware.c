@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "error.h"
+#include "init.h"
 #include "system/sysfs.h"
 #include "system/system.h"
 
@@ -90,7 +91,7 @@ const PAPI_hw_info_t *pc_hardware_info(void)
 
 const PAPI_hw_info_t *PAPI_get_hardware_info(void)
 {
-	if (!PAPI_is_initialized()) {
+	if (!pc_initialized()) {
 		pc_fail(PAPI_ENOINIT);
 		return NULL;
 	}

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "error.h"
+#include "init.h"
 
 static void widen(vptr_t *start, vptr_t *end, char *from, char *to)
 {
@@ -79,7 +80,7 @@ const PAPI_exe_info_t *PAPI_get_executable_info(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-	if (!PAPI_is_initialized()) {
+	if (!pc_initialized()) {
 		pc_fail(PAPI_ENOINIT);
 		return NULL;
 	}
@@ -136,7 +137,7 @@ const PAPI_shlib_info_t *PAPI_get_shared_lib_info(void)
 	static struct library_list *newest;
 	struct library_list *list, *known;
 
-	if (!PAPI_is_initialized()) {
+	if (!pc_initialized()) {
 		pc_fail(PAPI_ENOINIT);
 		return NULL;
 	}
