@@ -296,9 +296,11 @@ PMUCTR_INLINE int pmuctr_end(struct pmuctr_region *region, long long *values,
 	if (PMUCTR_UNLIKELY(!pmuctr_view_read(region->view, region->key,
 					      region->end, count)))
 		pmuctr_region_fall_back(region, 1);
-	if (PMUCTR_UNLIKELY(region->key >> 32 != (uint64_t)count))
-		return pmuctr_read_checked((int)(uint32_t)region->key, 0,
-					   count);
+	if (PMUCTR_UNLIKELY(region->key >> 32 != (uint64_t)count)) {
+		/* For the reason: this cannot succeed. */
+		pmuctr_read_checked((int)(uint32_t)region->key, 0, count);
+		return PAPI_EINVAL;
+	}
 	PMUCTR_EACH(i, count)
 		values[i] = region->end[i] - region->begin[i] - region->cost[i];
 	if (PMUCTR_UNLIKELY(region->detours != region->usual_detours) &&
