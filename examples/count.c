@@ -3,7 +3,7 @@
  * An ordinary PAPI program, with nothing of pmuctr in it: it counts the
  * instructions and cycles that it takes to add up vectors of several lengths.
  *
- *	cc -O2 count.c -lpapi
+ *	cc -O2 count.c -Wl,-z,now -lpapi
  */
 #include <stdio.h>
 #include <stdlib.h>

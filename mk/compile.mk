@@ -47,7 +47,7 @@ $(LIB_SO) $(LIB_SO_7_1): lib/libpapi.map | $(SYSROOT_READY)
 	$(call show,LD)
 	$(Q)$(CC) $(CFLAGS) $(ALL_LDFLAGS) -shared -Wl,-soname,$(@F) \
 		-Wl,--version-script,lib/libpapi.map -Wl,-Bsymbolic-functions \
-		-Wl,-z,nodelete \
+		-Wl,-z,nodelete -Wl,-z,defs \
 		-o $@ $(filter %.o,$^) $(LIB_LIBS)
 
 $(BUILD)/lib/libpapi.so: $(LIB_SO)

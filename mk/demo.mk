@@ -4,10 +4,11 @@
 DEMO := build/arm64/demo/count
 
 # Compiled and linked with Debian's PAPI, to show that it runs on ours as is.
+# Without -z now, the first count would include looking up PAPI_stop.
 $(BUILD)/demo/count: examples/count.c $(PEER_READY) $(SYSROOT_READY)
 	$(call show,CC)
 	$(Q)$(CC) -O2 $(WARNINGS) -isystem $(PEER_INCLUDE) -o $@ $< \
-		-L$(PEER_LIB) $(SYSROOT_LDFLAGS) -lpapi
+		-Wl,-z,now -L$(PEER_LIB) $(SYSROOT_LDFLAGS) -lpapi
 
 .PHONY: demo
 ## demo: boot an emulated machine, load the module and count an example
