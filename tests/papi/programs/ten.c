@@ -18,18 +18,18 @@ static void check(int error)
 }
 
 /* The least of three, since a read that is preempted is made again. */
-#define MEASURE(length, count)                                     \
-	do {                                                       \
-		long long values[count], least = LLONG_MAX;        \
-                                                                   \
-		for (int round = 0; round < 3; round++) {          \
-			pmuctr_begin(&region, count);              \
-			workload_straight(length);                 \
-			check(pmuctr_end(&region, values, count)); \
-			if (values[0] < least)                     \
-				least = values[0];                 \
-		}                                                  \
-		printf("%lld ", least);                            \
+#define MEASURE(length, count)                                      \
+	do {                                                        \
+		long long values[count] = { 0 }, least = LLONG_MAX; \
+                                                                    \
+		for (int round = 0; round < 3; round++) {           \
+			pmuctr_begin(&region, count);               \
+			workload_straight(length);                  \
+			check(pmuctr_end(&region, values, count));  \
+			if (values[0] < least)                      \
+				least = values[0];                  \
+		}                                                   \
+		printf("%lld ", least);                             \
 	} while (0)
 
 #define MEASURE_SET(count)                                    \
