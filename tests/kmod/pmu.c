@@ -177,7 +177,7 @@ static void leave_read(int signal)
 	siglongjmp(before_read, 1);
 }
 
-bool try_read_counter(int counter, uint64_t *value)
+bool try_read_counter(volatile int counter, uint64_t *volatile value)
 {
 	sighandler_t illegal = signal(SIGILL, leave_read);
 	sighandler_t protection = signal(SIGSEGV, leave_read);
