@@ -4,7 +4,8 @@
 
 #define MAX_TASKS PARAMETERS "max_tasks_per_user"
 #define MAX_RATE PARAMETERS "max_interrupt_rate"
-#define FEW 5
+/* Well above the few that a context holds ready for children to come. */
+#define FEW 100
 
 FIXTURE(limit)
 {
@@ -84,22 +85,19 @@ TEST_F(limit, tasks_of_one_user)
 
 TEST_F(limit, a_child_past_it_runs_and_is_reported)
 {
-	struct worker *children[FEW];
-	struct pmuctr_counts counts;
+	int counted = -1;
 
 	become_user(MEMBER_UID + 10);
 	attach(&self->context, gettid(), PMUCTR_OPEN_INHERIT);
 	count_on(&self->context, 0);
-	for (int i = 0; i < FEW; i++) {
-		EXPECT_EQ(PMUCTR_STATUS_COUNTING,
-			  read_counts(&self->context).status);
-		children[i] = start_thread();
-		worker_call(children[i], workload_spin, PASSES);
-	}
-	counts = read_counts(&self->context);
-	EXPECT_TRUE(counts.status & PMUCTR_STATUS_MISSED);
-	EXPECT_SPIN_PLUS((FEW - 1) * PASSES, FEW * TASK_OVERHEAD,
-			 counts.value[0]);
+	do {
+		ASSERT_LT(counted++, FEW);
+		worker_call(start_thread(), workload_spin, 3 * PASSES);
+		sleep_ms(10);
+	} while (!(read_counts(&self->context).status & PMUCTR_STATUS_MISSED));
+	EXPECT_EQ(FEW - 1, counted);
+	EXPECT_SPIN_PLUS(3 * PASSES * counted, FEW * 5000,
+			 ioctl_value(&self->context, 0));
 }
 
 static bool misses_one_of_many_in_turn(__u32 flags)
@@ -108,9 +106,9 @@ static bool misses_one_of_many_in_turn(__u32 flags)
 
 	attach(&context, gettid(), PMUCTR_OPEN_INHERIT | flags);
 	count_on(&context, 0);
-	for (int i = 0; i < 3 * FEW; i++) {
+	for (int i = 0; i < FEW + 10; i++) {
 		end_worker(start_thread());
-		sleep_ms(100);
+		sleep_ms(10);
 	}
 	return read_counts(&context).status & PMUCTR_STATUS_MISSED;
 }

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The cases of the program "cost".  Most take a number of events. */
+#ifndef BENCH_CASES_H
+#define BENCH_CASES_H
+
+typedef void benchmark_case(long size);
+
+/* calls.c */
+benchmark_case bench_clock, bench_null_call, bench_calls, bench_life_cycle,
+	bench_two_sets, bench_many_sets, bench_init, bench_timers;
+/* switches.c */
+benchmark_case bench_switch, bench_bystanders, bench_threads;
+/* sampling.c */
+benchmark_case bench_overflow, bench_multiplex, bench_multiplex_error;
+/* regions.c */
+benchmark_case bench_region, bench_many_regions, bench_lengths;
+/* perf_page.c */
+benchmark_case bench_perf_page;
+
+#endif

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One program for both libraries, compiled against Debian's papi.h. */
+#include "cases.h"
+#include "measure.h"
+
+int main(int argc, char **argv)
+{
+	static const struct benchmark cases[] = {
+		{ "clock", bench_clock },
+		{ "null-call", bench_null_call },
+		{ "calls", bench_calls },
+		{ "life-cycle", bench_life_cycle },
+		{ "two-sets", bench_two_sets },
+		{ "many-sets", bench_many_sets },
+		{ "init", bench_init },
+		{ "timers", bench_timers },
+		{ "switch", bench_switch },
+		{ "bystanders", bench_bystanders },
+		{ "threads", bench_threads },
+		{ "overflow", bench_overflow },
+		{ "multiplex", bench_multiplex },
+		{ "multiplex-error", bench_multiplex_error },
+		{ "region", bench_region },
+		{ "many-regions", bench_many_regions },
+		{ "lengths", bench_lengths },
+		{ "perf-page", bench_perf_page },
+		{}
+	};
+
+	return run_benchmark(cases, argc, argv);
+}

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0
+/* High-level regions, and how long a region must be to be measured well. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cases.h"
+#include "lengths.h"
+#include "sets.h"
+
+static void regions(long times)
+{
+	int status = PAPI_OK;
+
+	do {
+		status |= PAPI_hl_region_begin("region");
+		status |= PAPI_hl_region_end("region");
+	} while (--times);
+	MUST(status == PAPI_OK);
+}
+
+static void choose_events(void)
+{
+	MUST(!setenv("PAPI_EVENTS", "PAPI_TOT_INS,PAPI_TOT_CYC", 1));
+}
+
+void bench_region(long unused)
+{
+	choose_events();
+	report_cost("region", measure(regions, 500));
+	/* The report is not what is measured here. */
+	_exit(EXIT_SUCCESS);
+}
+
+/* The report is written at the exit, into the current folder. */
+void bench_many_regions(long count)
+{
+	struct cost *ended = shared_memory(sizeof(*ended));
+	pid_t child = fork_child();
+
+	if (!child) {
+		struct cost before;
+		double memory;
+
+		choose_events();
+		regions(1);
+		memory = -memory_in_use();
+		before = spent();
+		regions(count);
+		report_cost("region", share(spent(), before, (double)count));
+		memory += memory_in_use();
+		report_value("memory", memory / (double)count);
+		*ended = spent();
+		exit(EXIT_SUCCESS);
+	}
+	MUST(wait_for_child(child) == EXIT_SUCCESS);
+	report_value("report", share(spent(), *ended, (double)count).time);
+}
+
+#define START_STOP(length)                                   \
+	REPORT_REGION("start-stop", length, PAPI_start(set), \
+		      PAPI_stop(set, &after), after)
+#define TWO_READS(length)                                       \
+	REPORT_REGION("reads", length, PAPI_read(set, &before), \
+		      PAPI_read(set, &after), after - before)
+
+void bench_lengths(long unused)
+{
+	long long before, after;
+	int set;
+
+	init_library();
+	set = new_set(1);
+	EACH_LENGTH(START_STOP)
+	OK(PAPI_start(set));
+	EACH_LENGTH(TWO_READS)
+}

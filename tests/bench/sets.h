@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The event sets that are measured, through PAPI's interface alone. */
+#ifndef BENCH_SETS_H
+#define BENCH_SETS_H
+
+#include <papi.h>
+
+#include "measure.h"
+
+#define MANY_EVENTS 24
+
+/* Ends the program unless a call returned PAPI_OK. */
+#define OK(call) check_status(call, #call)
+void check_status(int status, const char *call);
+
+void init_library(void);
+
+/* Instructions, then cycles, then other presets. */
+int new_set(long count);
+int running_set(long count);
+
+/* The nth of MANY_EVENTS distinct events that, emulated, all count cycles. */
+int try_add_cycles_alias(int set, int n);
+void add_cycles_alias(int set, int n);
+
+#endif
