@@ -23,7 +23,6 @@ struct epoch {
 
 struct multiplex {
 	struct pc_rotation rotation;
-	bool grows[PC_SET_MAX_EVENTS];
 	/* A reset fills the idle one, so a handler never meets half of it. */
 	struct epoch epochs[2];
 	struct epoch *epoch;
@@ -58,8 +57,6 @@ static int create(struct pc_set *set)
 	}
 	multiplex->epochs[0].origins = multiplex->origins;
 	multiplex->epochs[1].origins = multiplex->origins + count;
-	for (size_t i = 0; i < count; i++)
-		multiplex->grows[i] = pc_event_grows(set->events[i].event);
 	set->engine_state = multiplex;
 	return PAPI_OK;
 }
@@ -158,7 +155,7 @@ static int read_values(struct pc_set *set, long long *values, bool reset)
 	if (!values)
 		return PAPI_OK;
 	for (int i = 0; i < set->event_count; i++) {
-		if (multiplex->grows[i])
+		if (set->events[i].event->linear)
 			values[i] =
 				at_least_floor(&epoch->origins[i], values[i]);
 	}
@@ -249,7 +246,7 @@ static int rotated_totals(const struct pc_set *set,
 					       now->software),
 				now->account.ran,
 				now->software[PC_SOFTWARE_TIME],
-				multiplex->grows[i],
+				set->events[i].event->linear,
 			};
 		}
 	} while (pc_snapshot_is_stale(&snapshot));
@@ -268,7 +265,7 @@ static int exact_totals(struct pc_set *set, struct pc_multiplex_total *totals)
 	for (int i = 0; i < set->event_count; i++)
 		totals[i] = (struct pc_multiplex_total){
 			set->running ? values[i] : set->saved[i], ns, ns,
-			pc_event_grows(set->events[i].event)
+			set->events[i].event->linear
 		};
 	return error;
 }

@@ -111,27 +111,3 @@ long long pc_estimate(const struct pc_event *event, const struct pc_mark *then,
 		software[i] = now->software[i] - then->software[i];
 	return pc_event_value(event, counts, NULL, software);
 }
-
-/* The value where all terms are unequal, and @times as large as for 1. */
-static long long probe(const struct pc_event *event, uint64_t times)
-{
-	uint64_t inputs[PC_MAX_TERMS];
-
-	for (int i = 0; i < PC_MAX_TERMS; i++)
-		inputs[i] = times * (100000000 / (i + 1) / (i + 1));
-	return pc_event_value(event, inputs, NULL, inputs);
-}
-
-/* A count doubles with its terms, apart from rounding. A ratio stays put. */
-bool pc_event_grows(const struct pc_event *event)
-{
-	double once, growth;
-
-	if (event->plain || event->additive)
-		return true;
-	once = (double)probe(event, 1);
-	if (once == 0)
-		return false;
-	growth = (double)probe(event, 2) / once;
-	return growth > 1.99 && growth < 2.01;
-}

@@ -61,7 +61,4 @@ static inline bool pc_never_counted(const struct pc_mark *then,
 long long pc_estimate(const struct pc_event *event, const struct pc_mark *then,
 		      const struct pc_mark *now);
 
-/* Whether the value of @event is a count, and not a ratio or the like. */
-bool pc_event_grows(const struct pc_event *event);
-
 #endif

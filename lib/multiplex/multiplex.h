@@ -19,7 +19,8 @@ struct pc_multiplex_total {
 
 /*
  * One snapshot of a running or stopped set, with an element for each event. If
- * the set does not rotate, both times are a reading of CLOCK_MONOTONIC.
+ * the set does not rotate, both times are a reading of CLOCK_MONOTONIC, and a
+ * thread's own set may count from before its start: take differences.
  */
 int pc_multiplex_totals(int handle, struct pc_multiplex_total *totals);
 

@@ -44,11 +44,9 @@ static void update_from_page(const struct pc_set *set, struct pc_trap *trap)
 	trap->periods = raised + lost;
 }
 
-/* However many thresholds have passed, a tick raises an event once. */
-static void update_by_polling(struct pc_set *set, uintptr_t pc)
+/* The program hears of a failure from its own next read. */
+static bool read_totals(struct pc_set *set, long long *values)
 {
-	struct pc_watch *watch = set->watcher_state;
-	long long values[PC_SET_MAX_EVENTS];
 	int error;
 
 	pc_debug_suspend();
@@ -56,8 +54,16 @@ static void update_by_polling(struct pc_set *set, uintptr_t pc)
 			pc_rotating_totals(set, values) :
 			pc_direct_totals(set, values);
 	pc_debug_resume();
-	/* The program hears of it from its own next read. */
-	if (error && error != PAPI_ECLOST)
+	return !error || error == PAPI_ECLOST;
+}
+
+/* However many thresholds have passed, a tick raises an event once. */
+static void update_by_polling(struct pc_set *set, uintptr_t pc)
+{
+	struct pc_watch *watch = set->watcher_state;
+	long long values[PC_SET_MAX_EVENTS];
+
+	if (!read_totals(set, values))
 		return;
 	for (int i = 0; i < watch->trap_count; i++) {
 		struct pc_trap *trap = &watch->traps[i];
@@ -294,20 +300,11 @@ static int start_polling(struct pc_watch *watch)
 	return PAPI_OK;
 }
 
-int pc_watch_wrong_target(void)
-{
-	return pc_fail_because(
-		PAPI_EINVAL,
-		"overflow and profiling work only on a set that counts its own thread, not on one that is attached or inherits; start a set in each thread");
-}
-
 int pc_watch_starting(struct pc_set *set)
 {
 	struct pc_watch *watch = set->watcher_state;
 	int error;
 
-	if (set->target != PC_TARGET_SELF)
-		return pc_watch_wrong_target();
 	if (signal_is_blocked())
 		return pc_fail_because(
 			PAPI_EMISC,
@@ -364,11 +361,27 @@ static int check_signal(void)
 		deed, PC_OVERFLOW_SIGNAL);
 }
 
+/* Those since the last interrupt or tick, of which no signal has told. */
+static void count_last_periods(struct pc_set *set)
+{
+	struct pc_watch *watch = set->watcher_state;
+	long long values[PC_SET_MAX_EVENTS];
+
+	if (!read_totals(set, values))
+		return;
+	for (int i = 0; i < watch->trap_count; i++) {
+		struct pc_trap *trap = &watch->traps[i];
+
+		trap->periods = MAX((long long)trap->periods,
+				    values[trap->index] / trap->threshold);
+	}
+}
+
 int pc_watch_stopped(struct pc_set *set, bool forked)
 {
 	struct pc_watch *watch = set->watcher_state;
 	int error = PAPI_OK;
-	bool suspect;
+	bool suspect = false;
 
 	if (!watch->active)
 		return PAPI_OK;
@@ -379,17 +392,19 @@ int pc_watch_stopped(struct pc_set *set, bool forked)
 	if (watch->polled) {
 		suspect = missed_a_tick();
 		timer_delete(watch->timer);
-	} else {
-		for (int i = 0; i < watch->trap_count; i++)
-			update_from_page(set, &watch->traps[i]);
-		suspect = has_backlog(watch);
 	}
-	if (suspect && set->thread == pc_local.thread)
+	/* After a failed start, the page and the counts are an older run's. */
+	if (!set->running)
+		return PAPI_OK;
+	for (int i = 0; !watch->polled && i < watch->trap_count; i++)
+		update_from_page(set, &watch->traps[i]);
+	if ((suspect || has_backlog(watch)) && set->thread == pc_local.thread)
 		error = check_signal();
 	for (int i = 0; !error && i < watch->trap_count; i++) {
 		if (watch->traps[i].histogram)
 			record_samples(&watch->traps[i]);
 	}
 	give_up_waiting(watch);
+	count_last_periods(set);
 	return error;
 }

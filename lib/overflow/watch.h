@@ -44,9 +44,6 @@ struct pc_watch {
 int pc_watch_starting(struct pc_set *set);
 int pc_watch_stopped(struct pc_set *set, bool forked);
 
-/* Records that the set counts something other than the thread that starts it. */
-int pc_watch_wrong_target(void);
-
 /* Gives each trap its bit of the overflow vector. */
 void pc_watch_number_traps(const struct pc_set *set);
 
