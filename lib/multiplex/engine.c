@@ -129,6 +129,24 @@ static int check_turns(const struct pc_rotation *rotation)
 		strerrordesc_np(-failure));
 }
 
+/* Not an error: programs give up at one, and the other values are good. */
+static void explain_not_counted(const struct pc_set *set,
+				const long long *values)
+{
+	int missed = 0;
+
+	for (int i = 0; i < set->event_count; i++)
+		missed += values[i] == PMUCTR_NOT_COUNTED;
+	if (!missed)
+		return;
+	pc_debug_suspend();
+	pc_fail_because(
+		PAPI_ECLOST,
+		"%d of the %d multiplexed events never had a turn, and have no value; measure for longer, or fewer events at once",
+		missed, set->event_count);
+	pc_debug_resume();
+}
+
 static int read_values(struct pc_set *set, long long *values, bool reset)
 {
 	struct multiplex *multiplex = set->engine_state;
@@ -159,28 +177,12 @@ static int read_values(struct pc_set *set, long long *values, bool reset)
 			values[i] =
 				at_least_floor(&epoch->origins[i], values[i]);
 	}
+	/* PAPI_accum() and PAPI_stop() end a span; a read may just be early. */
+	if (reset || !snapshot.turn.group)
+		explain_not_counted(set, values);
 	error = check_turns(&multiplex->rotation);
 	return error ? error :
 		       pc_set_check_counts(set, &snapshot.summary, epoch->time);
-}
-
-/* Not an error: programs give up at one, and the other values are good. */
-static void explain_not_counted(const struct pc_set *set)
-{
-	const struct multiplex *multiplex = set->engine_state;
-	const struct pc_ledger *ledger = multiplex->rotation.ledger;
-	int missed = 0;
-
-	for (int i = 0; i < set->event_count; i++)
-		missed += !ledger->accounts[i].ran;
-	if (!missed || missed == set->event_count)
-		return;
-	pc_debug_suspend();
-	pc_fail_because(
-		PAPI_ECLOST,
-		"%d of the %d multiplexed events never had a turn, and read as -1; measure for longer, or fewer events at once",
-		missed, set->event_count);
-	pc_debug_resume();
 }
 
 static int stop(struct pc_set *set, long long *values)
@@ -190,7 +192,6 @@ static int stop(struct pc_set *set, long long *values)
 
 	if (error)
 		return error;
-	explain_not_counted(set);
 	return read_values(set, values, false);
 }
 
