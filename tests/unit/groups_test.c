@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Planning the groups of random sets, and keeping their accounts. */
+#include <pmuctr.h>
+
+#include "events/formula.h"
+#include "multiplex/ledger.h"
+#include "random.h"
+#include "support.h"
+
+#define GENERAL 0x3fULL
+#define CYCLES (1ULL << PMUCTR_FIXED)
+#define MOST_TERMS 3
+#define TURN_NS 1000000
+
+#define TERM(n)                                         \
+	{                                               \
+		.operation = PC_STEP_TERM, .index = (n) \
+	}
+#define PLUS                             \
+	{                                \
+		.operation = PC_STEP_ADD \
+	}
+
+/* Term n counts n + 1 events a nanosecond, and an event adds up its terms. */
+struct made_set {
+	struct pc_set set;
+	struct pc_term terms[PC_SET_MAX_TERMS];
+	struct pc_set_event entries[PC_SET_MAX_EVENTS];
+	struct pc_event events[PC_SET_MAX_EVENTS];
+	struct pc_term event_terms[PC_SET_MAX_EVENTS][MOST_TERMS];
+};
+
+static struct made_set made;
+
+static void begin_set(void)
+{
+	memset(&made, 0, sizeof(made));
+	made.set.events = made.entries;
+	made.set.terms = made.terms;
+	made.set.domain = PAPI_DOM_USER;
+}
+
+static int add_term(uint64_t counters)
+{
+	int slot = made.set.term_count++;
+
+	made.terms[slot] = (struct pc_term){ slot + 1, counters, 0, 1 };
+	return slot;
+}
+
+/* Of @count terms in a row. */
+static void add_event(int first, int count)
+{
+	static const struct pc_step sums[MOST_TERMS][2 * MOST_TERMS] = {
+		{ TERM(0) },
+		{ TERM(0), TERM(1), PLUS },
+		{ TERM(0), TERM(1), PLUS, TERM(2), PLUS },
+	};
+	int index = made.set.event_count++;
+
+	for (int i = 0; i < count; i++) {
+		made.entries[index].slots[i] = first + i;
+		made.event_terms[index][i] = made.terms[first + i];
+	}
+	made.events[index] = (struct pc_event){
+		.plain = count == 1,
+		.additive = true,
+		.kinds = 1,
+		.term_count = count,
+		.terms = made.event_terms[index],
+		.formula = sums[count - 1],
+	};
+	made.entries[index].event = &made.events[index];
+}
+
+/* Each term has a choice of three counters or more, so each event fits alone. */
+static void make_random_set(uint64_t *seed)
+{
+	int terms = MOST_TERMS + pc_random_below(seed, 60);
+	int events = 1 + pc_random_below(seed, 80);
+
+	begin_set();
+	for (int i = 0; i < terms; i++)
+		add_term((7 << pc_random_below(seed, 4)) |
+			 (pc_random(seed) & GENERAL));
+	for (int i = 0; i < events; i++) {
+		int count = 1 + pc_random_below(seed, MOST_TERMS);
+
+		add_event(pc_random_below(seed, terms - count + 1), count);
+	}
+}
+
+static bool group_is_valid(const struct pc_group *group, uint64_t allowed)
+{
+	uint64_t used = 0;
+
+	for (int slot = 0; slot < made.set.term_count; slot++) {
+		const struct pmuctr_event *event;
+		uint64_t counter;
+
+		if (group->place[slot] == PC_ABSENT)
+			continue;
+		event = &group->events[group->place[slot]];
+		counter = 1ULL << event->counter;
+		if (!(counter & made.terms[slot].counters & allowed & ~used) ||
+		    event->code != made.terms[slot].code)
+			return false;
+		used |= counter;
+	}
+	return __builtin_popcountll(used) == group->term_count;
+}
+
+static int groups_with(const struct pc_plan *plan, int index)
+{
+	int count = 0;
+
+	for (int i = 0; i < plan->group_count; i++)
+		count += plan->groups[i].counts[index];
+	return count;
+}
+
+TEST(each_event_is_whole_in_a_group_that_fits)
+{
+	uint64_t seed = 1;
+
+	for (int round = 0; round < 300; round++) {
+		struct pc_plan plan;
+
+		make_random_set(&seed);
+		ASSERT_EQ(PAPI_OK, pc_plan_groups(&made.set, 0, &plan));
+		for (int i = 0; i < plan.group_count; i++)
+			ASSERT_TRUE(
+				group_is_valid(&plan.groups[i], plan.counters));
+		for (int i = 0; i < made.set.event_count; i++)
+			ASSERT_GE(groups_with(&plan, i), 1);
+		free(plan.groups);
+	}
+}
+
+TEST(plain_events_need_no_more_groups_than_arithmetic_says)
+{
+	for (int count = 1; count <= PC_SET_MAX_EVENTS; count += 7) {
+		struct pc_plan plan;
+
+		begin_set();
+		for (int i = 0; i < count; i++)
+			add_event(add_term(GENERAL), 1);
+		ASSERT_EQ(PAPI_OK, pc_plan_groups(&made.set, 0x21, &plan));
+		EXPECT_EQ((count + 3) / 4, plan.group_count);
+		EXPECT_EQ(0, plan.counters & 0x21);
+		free(plan.groups);
+	}
+}
+
+TEST(an_event_with_a_counter_to_itself_is_in_every_group)
+{
+	struct pc_plan plan;
+
+	begin_set();
+	for (int i = 0; i < 24; i++)
+		add_event(add_term(GENERAL), 1);
+	add_event(add_term(GENERAL | CYCLES), 1);
+	ASSERT_EQ(PAPI_OK, pc_plan_groups(&made.set, 0, &plan));
+	EXPECT_EQ(4, plan.group_count);
+	EXPECT_EQ(4, groups_with(&plan, 24));
+	free(plan.groups);
+}
+
+TEST(an_event_whose_counters_are_taken_is_named)
+{
+	struct pc_plan plan = { 0 };
+
+	begin_set();
+	add_event(add_term(GENERAL), 1);
+	add_event(add_term(0x4), 1);
+	EXPECT_EQ(PAPI_ECNFLCT, pc_plan_groups(&made.set, 0x4, &plan));
+	EXPECT_NE(NULL, strstr(pmuctr_last_error(), "event 1 "));
+	EXPECT_EQ(NULL, plan.groups);
+}
+
+static struct pc_turn steady_turn(const struct pc_group *group, uint64_t ns)
+{
+	struct pc_turn turn = { .group = group, .counts.time = { ns } };
+
+	for (unsigned int i = 0; i < group->term_count; i++)
+		turn.counts.value[i] = group->events[i].code * ns;
+	return turn;
+}
+
+static long long estimate(const struct pc_ledger *ledger,
+			  const struct pc_turn *turn, int index)
+{
+	static const struct pc_mark start;
+	struct pmuctr_counts summary;
+	struct pc_mark now;
+
+	pc_ledger_summary(ledger, turn, &summary);
+	pc_software_counts(&summary, now.software);
+	pc_ledger_account(ledger, &made.set, turn, index, &now.account);
+	return pc_estimate(&made.events[index], &start, &now);
+}
+
+static uint64_t rate_of(int index)
+{
+	uint64_t rate = 0;
+
+	for (int i = 0; i < made.events[index].term_count; i++)
+		rate += made.events[index].terms[i].code;
+	return rate;
+}
+
+TEST(a_steady_event_reads_exactly_or_as_not_counted)
+{
+	uint64_t seed = 2;
+
+	for (int round = 0; round < 50; round++) {
+		bool had_turn[PC_SET_MAX_EVENTS] = { false };
+		struct pc_ledger *ledger;
+		uint64_t elapsed = 0;
+		struct pc_plan plan;
+
+		make_random_set(&seed);
+		ASSERT_EQ(PAPI_OK, pc_plan_groups(&made.set, 0, &plan));
+		ledger = pc_ledger_create(&made.set);
+		for (int step = 0; step < 40; step++) {
+			uint64_t ns = 1 + pc_random_below(&seed, TURN_NS);
+			struct pc_turn turn =
+				steady_turn(&plan.groups[pc_random_below(
+						    &seed, plan.group_count)],
+					    ns);
+
+			elapsed += ns;
+			for (int i = 0; i < made.set.event_count; i++) {
+				had_turn[i] |= turn.group->counts[i];
+				ASSERT_EQ(had_turn[i] ? (long long)(rate_of(i) *
+								    elapsed) :
+							PMUCTR_NOT_COUNTED,
+					  estimate(ledger, &turn, i));
+			}
+			pc_ledger_enter(ledger, &made.set, &turn);
+		}
+		free(ledger);
+		free(plan.groups);
+	}
+}
+
+TEST_HARNESS_MAIN
