@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "sampling.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "machine.h"
+#include "tasks.h"
+#include "workloads.h"
+
+enum source {
+	INSTRUCTIONS,
+	BRANCHES,
+	LOADS,
+	STORES,
+	SOURCES
+};
+
+/* Arm: the emulator gives the four sources eight numbers each. */
+#define ARM_ALIASES 0x3e0
+#define ARM_ALIAS_COUNT 32
+
+/* x86: at most one event happens in an emulated cycle. */
+#define X86_INVERT (1U << 23)
+#define X86_AT_LEAST(events) ((unsigned int)(events) << 24)
+
+static int new_set(void)
+{
+	int set = PAPI_NULL;
+
+	MUST(PAPI_library_init(PAPI_VER_CURRENT) == PAPI_VER_CURRENT);
+	MUST(PAPI_create_eventset(&set) == PAPI_OK);
+	return set;
+}
+
+int set_with_event(int code)
+{
+	int set = new_set();
+
+	MUST(PAPI_add_event(set, code) == PAPI_OK);
+	return set;
+}
+
+void spin_instructions(uint64_t count)
+{
+	workload_spin(count / SPIN_INSTRUCTIONS);
+}
+
+static bool is_arm(void)
+{
+	return !strcmp(machine_name(), "arm64");
+}
+
+/* Each source has 3 encodings on x86; the rest are cycles with fewer than n. */
+static enum source source_of(int index)
+{
+	return is_arm() || index < 3 * SOURCES ? index % SOURCES : INSTRUCTIONS;
+}
+
+static void name_event(int index, char *name, size_t size)
+{
+	static const unsigned int intel[] = { 0xc0, 0xc4, 0x81d0, 0x82d0 };
+	static const unsigned int amd[] = { 0xc0, 0xc2, 0x0129, 0x0229 };
+	int variant = index / SOURCES;
+	unsigned int code;
+
+	if (is_arm()) {
+		snprintf(name, size, "r%x%s",
+			 ARM_ALIASES + index % ARM_ALIAS_COUNT,
+			 index < ARM_ALIAS_COUNT ? "" : ":u=1:k=0");
+		return;
+	}
+	code = (strstr(machine_name(), "amd") ? amd : intel)[index % SOURCES];
+	if (variant == 1)
+		code |= X86_AT_LEAST(1);
+	else if (variant > 2)
+		code |= X86_AT_LEAST(variant) | X86_INVERT;
+	snprintf(name, size, "r%x%s", code, variant == 2 ? ":u=1:k=0" : "");
+}
+
+int multiplexed_set(int count)
+{
+	int set = new_set();
+
+	MUST(PAPI_multiplex_init() == PAPI_OK);
+	MUST(PAPI_assign_eventset_component(set, 0) == PAPI_OK);
+	MUST(PAPI_set_multiplex(set) == PAPI_OK);
+	for (int i = 0; i < count; i++) {
+		char name[PAPI_MIN_STR_LEN];
+
+		name_event(i, name, sizeof(name));
+		MUST(PAPI_add_named_event(set, name) == PAPI_OK);
+	}
+	return set;
+}
+
+/* How often event @index happens in a pass of workload_mixed(). */
+static int mixed_rate(int index)
+{
+	static const int rates[] = { MIXED_INSTRUCTIONS, MIXED_BRANCHES,
+				     MIXED_LOADS, MIXED_STORES };
+
+	return rates[source_of(index)];
+}
+
+bool mixed_values_match(const long long *values, int count, uint64_t passes,
+			double tolerance)
+{
+	double worst = 0;
+	int worst_index = 0;
+
+	for (int i = 0; i < count; i++) {
+		double error = (double)values[i] / passes / mixed_rate(i) - 1;
+
+		if (fabs(error) > fabs(worst)) {
+			worst = error;
+			worst_index = i;
+		}
+	}
+	fprintf(stderr, "# worst of %d events: %+.3f%%, at event %d\n", count,
+		100 * worst, worst_index);
+	return fabs(worst) <= tolerance;
+}
