@@ -232,7 +232,9 @@ static int apply(struct pc_set *set, const struct request *request)
 	struct pc_trap *trap;
 
 	if (set->target != PC_TARGET_SELF)
-		return pc_fail_because(PAPI_EINVAL, "overflow and profiling work only on a set that counts its own thread, not on one that is attached or inherits; start a set in each thread");
+		return pc_fail_because(
+			PAPI_EINVAL,
+			"overflow and profiling work only on a set that counts its own thread, not on one that is attached or inherits; start a set in each thread");
 	if (index < 0)
 		return not_in_set(request->code);
 	if (request->threshold < 0)
