@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: BSD-3-Clause
+/* Lesson 2: what a configuration does to the PMU's registers. Needs root. */
+#include <sys/ioctl.h>
+
+#include "../device.h"
+#include "../exercises.h"
+
+static struct counter counter;
+static int cpu;
+
+/* Returns the register that says what counter 0 counts. */
+static uint64_t look(bool print)
+{
+	static struct pmuctr_register registers[PMUCTR_MAX_REGISTERS];
+	struct pmuctr_registers request = { cpu, PMUCTR_MAX_REGISTERS,
+					    (uintptr_t)registers };
+	uint64_t select = 0;
+
+	if (ioctl(counter.fd, PMUCTR_IOC_REGISTERS, &request))
+		err(BROKEN, "PMUCTR_IOC_REGISTERS");
+	for (unsigned int i = 0; i < request.count; i++) {
+		const struct pmuctr_register *reg = &registers[i];
+
+		if (reg->role != PMUCTR_REGISTER_GLOBAL && reg->counter != 0)
+			continue;
+		if (print)
+			printf("  %-28s 0x%016llx\n", reg->name, reg->value);
+		if (reg->role == PMUCTR_REGISTER_SELECT)
+			select = reg->value;
+	}
+	return select;
+}
+
+static bool decodes(enum event event, bool user, bool kernel)
+{
+	struct selection yours;
+	uint64_t select;
+	bool right;
+
+	counter_configure(&counter, event,
+			  (user ? PMUCTR_EVENT_USER : 0) |
+				  (kernel ? PMUCTR_EVENT_KERNEL : 0));
+	select = look(false);
+	yours = counter.info.vendor == PMUCTR_VENDOR_ARM ? decode_arm(select) :
+							   decode_x86(select);
+	right = yours.event == event_code(&counter, event) &&
+		yours.user == user && yours.kernel == kernel;
+	printf("%-13s %4d %6d   0x%08llx   %s\n",
+	       event == BRANCHES ? "branches" : "instructions", user, kernel,
+	       (unsigned long long)select, right ? "right" : "wrong");
+	return right;
+}
+
+int main(void)
+{
+	bool solved = true;
+
+	cpu = stay_on_this_cpu();
+	counter_open(&counter);
+	counter_configure(&counter, INSTRUCTIONS, PMUCTR_EVENT_USER);
+	puts("While counter 0 counts instructions in user mode:");
+	look(true);
+
+	printf("\n%-13s %4s %6s   %-10s   %s\n", "event", "user", "kernel",
+	       "select", "your decoding");
+	for (int event = INSTRUCTIONS; event <= BRANCHES; event++) {
+		solved &= decodes(event, true, false);
+		solved &= decodes(event, false, true);
+		solved &= decodes(event, true, true);
+	}
+	return verdict(solved);
+}

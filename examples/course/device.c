@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "device.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+void counter_open(struct counter *counter)
+{
+	struct pmuctr_open request = {
+		.target = PMUCTR_TARGET_SELF,
+		.proof = -1,
+		.hint = (uintptr_t)&counter->hint,
+	};
+	long page_size = sysconf(_SC_PAGESIZE);
+
+	counter->fd = open(PMUCTR_DEVICE, O_RDWR | O_CLOEXEC);
+	if (counter->fd < 0)
+		err(BROKEN, PMUCTR_DEVICE);
+	if (ioctl(counter->fd, PMUCTR_IOC_INFO, &counter->info))
+		err(BROKEN, "PMUCTR_IOC_INFO");
+
+	/* An odd epoch tells the module that the counts are wanted. */
+	counter->hint = (struct pmuctr_hint){ .epoch = 1 };
+	if (ioctl(counter->fd, PMUCTR_IOC_OPEN, &request))
+		err(BROKEN, "PMUCTR_IOC_OPEN");
+	counter->context = request.context;
+
+	counter->page = mmap(NULL, page_size, PROT_READ, MAP_SHARED,
+			     counter->fd, request.context * page_size);
+	if (counter->page == MAP_FAILED)
+		err(BROKEN, "mmap");
+}
+
+uint64_t event_code(const struct counter *counter, enum event event)
+{
+	static const uint64_t codes[][2] = {
+		[PMUCTR_VENDOR_INTEL] = { 0xc0, 0xc4 },
+		[PMUCTR_VENDOR_AMD] = { 0xc0, 0xc2 },
+		[PMUCTR_VENDOR_ARM] = { 0x08, 0x21 },
+	};
+
+	return codes[counter->info.vendor][event];
+}
+
+struct pmuctr_counts counter_configure(struct counter *counter,
+				       enum event event, uint16_t modes)
+{
+	const struct pmuctr_event setting = {
+		.code = event_code(counter, event),
+		.counter = 0,
+		.kinds = (1U << counter->info.kind_count) - 1,
+		.flags = modes,
+	};
+	struct pmuctr_counts previous;
+	struct pmuctr_config request = {
+		.context = counter->context,
+		.flags = PMUCTR_CONFIG_USER_READ,
+		.event_count = 1,
+		.events = (uintptr_t)&setting,
+		.previous = (uintptr_t)&previous,
+	};
+
+	if (ioctl(counter->fd, PMUCTR_IOC_CONFIGURE, &request))
+		err(BROKEN, "PMUCTR_IOC_CONFIGURE");
+	return previous;
+}
+
+int64_t counter_read(const struct counter *counter)
+{
+	struct pmuctr_counts counts;
+	struct pmuctr_read request = { .context = counter->context,
+				       .counts = (uintptr_t)&counts };
+
+	if (ioctl(counter->fd, PMUCTR_IOC_READ, &request))
+		err(BROKEN, "PMUCTR_IOC_READ");
+	return (int64_t)counts.value[0];
+}
+
+int stay_on_this_cpu(void)
+{
+	int cpu = sched_getcpu();
+	cpu_set_t only;
+
+	CPU_ZERO(&only);
+	CPU_SET(cpu, &only);
+	if (sched_setaffinity(0, sizeof(only), &only))
+		err(BROKEN, "sched_setaffinity");
+	return cpu;
+}

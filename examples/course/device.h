@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* One counter for the calling thread, through /dev/pmuctr and no library. */
+#ifndef COURSE_DEVICE_H
+#define COURSE_DEVICE_H
+
+#include <err.h>
+#include <linux/pmuctr.h>
+#include <stdint.h>
+
+/* The status after a failure; 1 is for an exercise that is not solved yet. */
+#define BROKEN 2
+
+struct counter {
+	int fd;
+	uint32_t context;
+	struct pmuctr_info info;
+	volatile struct pmuctr_hint hint;
+	const volatile struct pmuctr_page *page;
+};
+
+enum event {
+	INSTRUCTIONS,
+	BRANCHES,
+};
+
+/* All of these end the program if they fail. */
+void counter_open(struct counter *counter);
+
+/* The number that this processor's manual gives the event. */
+uint64_t event_code(const struct counter *counter, enum event event);
+
+/*
+ * Counts @event from zero in @modes (PMUCTR_EVENT_USER and _KERNEL). Returns
+ * what had been counted before, and for how long.
+ */
+struct pmuctr_counts counter_configure(struct counter *counter,
+				       enum event event, uint16_t modes);
+
+/* Asks the kernel. */
+int64_t counter_read(const struct counter *counter);
+
+/* Keeps the thread, and its children, on its present CPU; returns which. */
+int stay_on_this_cpu(void);
+
+#endif

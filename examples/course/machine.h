@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The few instructions that the lessons need, on each architecture. */
+#ifndef COURSE_MACHINE_H
+#define COURSE_MACHINE_H
+
+#include <stdint.h>
+
+#ifdef __aarch64__
+#define COUNT_DOWN "subs %0, %0, #1\n\tb.ne 1b"
+#else
+#define COUNT_DOWN "sub $1, %0\n\tjnz 1b"
+#endif
+
+/* Each pass is 2 instructions, of which 1 is a branch. */
+static inline __attribute__((always_inline)) void short_loop(uint64_t passes)
+{
+	__asm__ volatile("1:\t" COUNT_DOWN : "+r"(passes) : : "cc", "memory");
+}
+
+/* Each pass is 10 instructions, of which 1 is a branch. */
+static inline __attribute__((always_inline)) void long_loop(uint64_t passes)
+{
+	__asm__ volatile("1:\t.rept 8\n\tnop\n\t.endr\n\t" COUNT_DOWN
+			 : "+r"(passes)
+			 :
+			 : "cc", "memory");
+}
+
+/* The low half of hardware counter 0, once earlier instructions are done. */
+static inline uint32_t read_counter_0(void)
+{
+	uint64_t value;
+
+#ifdef __aarch64__
+	__asm__ volatile("isb\n\tmrs %0, pmevcntr0_el0"
+			 : "=r"(value)
+			 :
+			 : "memory");
+#else
+	__asm__ volatile("lfence\n\trdpmc"
+			 : "=a"(value)
+			 : "c"(0)
+			 : "rdx", "memory");
+#endif
+	return (uint32_t)value;
+}
+
+#endif
