@@ -16,14 +16,18 @@ class Error(Exception):
     """A failure whose message is meant for the user."""
 
 
+def environment() -> dict[str, str]:
+    """Return ours, without what an outer make would pass to an inner one."""
+    outer = ("MAKEFLAGS", "MAKELEVEL", "MFLAGS", "ARCH", "KERNEL", "KDIR", "V")
+    return {k: v for k, v in os.environ.items() if k not in outer}
+
+
 def output(*command: str) -> str:
     """Run a command at the top of the checkout, and return what it prints."""
-    # An outer make's choice of ARCH or KERNEL is not the inner one's.
-    outer = ("MAKEFLAGS", "MAKELEVEL", "MFLAGS", "KERNEL", "KDIR")
     result = subprocess.run(
         command,
         cwd=TOP,
-        env={k: v for k, v in os.environ.items() if k not in outer},
+        env=environment(),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         text=True,

@@ -14,7 +14,7 @@ from pathlib import Path
 from . import options
 from .clock import Deadline
 from .guest import Sink, boot, follow, prepare
-from .host import HOST_ARCH, TOP, cached, make, peer
+from .host import HOST_ARCH, TOP, cached, environment, make, peer
 from .matrix import HOST, Row
 from .tap import Parser, Report
 
@@ -63,19 +63,19 @@ def run_on_host(
     built = build(HOST_ARCH, options.parse(row.options).make, tests)
     for suite in (built / "tests").iterdir():
         (folder / suite.name).symlink_to(suite)
-    outer = ("MAKEFLAGS", "MAKELEVEL", "MFLAGS", "ARCH", "KERNEL", "KDIR")
-    environment = {k: v for k, v in os.environ.items() if k not in outer}
-    environment["PATH"] = f"{built}/bin:{environment['PATH']}"
-    environment["PMUCTR_TOP"] = str(TOP)
-    environment["PMUCTR_BUILD"] = str(built)
-    environment["PMUCTR_PEER_PREFIX"] = str(peer(HOST_ARCH))
+    variables = environment() | {
+        "PATH": f"{built}/bin:{os.environ['PATH']}",
+        "PMUCTR_TOP": str(TOP),
+        "PMUCTR_BUILD": str(built),
+        "PMUCTR_PEER_PREFIX": str(peer(HOST_ARCH)),
+    }
     deadline.restart()
     # The runner reopens /dev/stdout, which takes a pipe to keep lines in order.
     with (
         (folder / "log").open("wb") as log,
         subprocess.Popen(
             [folder / "run_kselftest.sh"],
-            env=environment,
+            env=variables,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
