@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Leaks and failed allocations, on a kernel with kmemleak and fault injection. */
+#include <sys/mman.h>
+
+#include "kmemleak.h"
+#include "kmod.h"
+
+#define FAULTS "/sys/kernel/debug/fail"
+
+FIXTURE(memory)
+{
+	int fail_nth;
+};
+
+FIXTURE_SETUP(memory)
+{
+	self->fail_nth = open("/proc/thread-self/fail-nth", O_RDWR);
+	REQUIRE(has_kmemleak() && self->fail_nth >= 0,
+		"kmemleak and fault injection");
+	/* By default they spare every allocation that may sleep. */
+	MUST(write_setting(FAULTS "slab/ignore-gfp-wait", "N"));
+	MUST(write_setting(FAULTS "slab/verbose", "0"));
+	MUST(write_setting(FAULTS "_page_alloc/ignore-gfp-wait", "N"));
+	MUST(write_setting(FAULTS "_page_alloc/ignore-gfp-highmem", "N"));
+	MUST(write_setting(FAULTS "_page_alloc/min-order", "0"));
+	MUST(write_setting(FAULTS "_page_alloc/verbose", "0"));
+	MUST(write_setting(FAULTS "_usercopy/verbose", "0"));
+}
+
+FIXTURE_TEARDOWN(memory)
+{
+}
+
+static void count_a_loop(struct __test_metadata *_metadata)
+{
+	struct context self, tree;
+
+	open_self(&self);
+	count_on(&self, 0);
+	attach(&tree, gettid(), PMUCTR_OPEN_INHERIT);
+	count_on(&tree, 1);
+	if (!fork_child())
+		_exit(0);
+	wait(NULL);
+	EXPECT_SPIN(PASSES, count_spin(page_value, &self, PASSES));
+	release(&tree);
+	release(&self);
+}
+
+TEST_F_TIMEOUT(memory, loading_200_times_leaks_nothing, 3000)
+{
+	for (int i = 0; i < 200; i++) {
+		reload_module("");
+		count_a_loop(_metadata);
+	}
+	EXPECT_FALSE(kernel_has_leaked());
+}
+
+/* One system call each.  They return 0 or an errno. */
+typedef int step(struct context *context);
+
+static int open_it(struct context *context)
+{
+	context->device = open(PMUCTR_DEVICE, O_RDWR);
+	return context->device < 0 ? errno : 0;
+}
+
+static int open_own(struct context *context)
+{
+	static struct pmuctr_hint hint = { .epoch = 1 };
+	struct pmuctr_open self = { .proof = -1, .hint = (uintptr_t)&hint };
+
+	return try_open(context, context->device, self);
+}
+
+static int map_it(struct context *context)
+{
+	void *page = map_page(context, PROT_READ, MAP_SHARED);
+
+	if (page == MAP_FAILED)
+		return errno;
+	return munmap(page, getpagesize());
+}
+
+static int configure_it(struct context *context)
+{
+	return try_count_on(context, context->number % 2);
+}
+
+static int read_it(struct context *context)
+{
+	struct pmuctr_counts counts;
+
+	return try_read(context, 0, &counts);
+}
+
+static int open_tree(struct context *context)
+{
+	struct pmuctr_open tree = { .target = PMUCTR_TARGET_TASK,
+				    .flags = PMUCTR_OPEN_INHERIT,
+				    .id = gettid(),
+				    .proof = -1 };
+
+	return try_open(context, context->device, tree);
+}
+
+static int read_registers(struct context *context)
+{
+	struct pmuctr_register room[1];
+	struct pmuctr_registers registers = { 0, 1, (uintptr_t)room };
+
+	return request(context->device, PMUCTR_IOC_REGISTERS, &registers);
+}
+
+/* Returns whether the call came to an nth allocation or copy, which failed. */
+static bool fail_nth(int control, int nth, step *call, struct context *context,
+		     int *error)
+{
+	char left[16] = "";
+
+	MUST(dprintf(control, "%d", nth) > 0);
+	*error = call(context);
+	/* The read makes a copy too, which may be the one that fails. */
+	if (pread(control, left, sizeof(left) - 1, 0) < 0)
+		left[0] = '1';
+	while (write(control, "0", 1) != 1)
+		;
+	return left[0] == '0';
+}
+
+TEST_F_TIMEOUT(memory, each_failed_allocation_unwinds, 3000)
+{
+	static step *const steps[] = { open_it,	  open_own,	map_it,
+				       configure_it, read_it,	open_tree,
+				       configure_it, read_registers };
+	const int count = sizeof(steps) / sizeof(*steps);
+
+	pmu_info();
+	for (int failing = 0; failing < count; failing++) {
+		int refusals = 0, error;
+		bool injected = true;
+
+		for (int nth = 1; injected; nth++) {
+			struct context context = { .device = -1 };
+
+			for (int i = 0; i < failing; i++)
+				ASSERT_EQ(0, steps[i](&context));
+			injected = fail_nth(self->fail_nth, nth, steps[failing],
+					    &context, &error);
+			if (error) {
+				refusals++;
+				EXPECT_TRUE(error == ENOMEM || error == EFAULT);
+				/* It changed nothing, so it can be repeated. */
+				EXPECT_EQ(0, steps[failing](&context));
+			}
+			close(context.device);
+		}
+		EXPECT_GT(refusals, 0);
+	}
+	count_a_loop(_metadata);
+	reload_module("");
+	EXPECT_FALSE(kernel_has_leaked());
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,389 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The fuzzer's use of the device: mostly sound requests, some with a flaw. */
+#include <errno.h>
+#include <fcntl.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "context.h"
+#include "fuzz.h"
+#include "pmu.h"
+#include "tasks.h"
+
+/* Fixed numbers and addresses, so that no race can hit anything else. */
+#define FIRST_DESCRIPTOR 100
+#define DESCRIPTORS 3
+#define PLACES 8
+#define SIGNALS 3
+
+/* Each has a page for its mapping, and one for its hint. */
+static struct place {
+	atomic_int descriptor;
+	atomic_uint context;
+	atomic_uint target;
+	atomic_uint counter; /* of the first event */
+} places[PLACES];
+static char *arena;
+static size_t page_size;
+
+static __thread sigjmp_buf *recovery;
+
+static void *page_of(const struct place *place)
+{
+	return arena + 2 * (place - places) * page_size;
+}
+
+static volatile struct pmuctr_hint *hint_of(const struct place *place)
+{
+	return (void *)((char *)page_of(place) + page_size);
+}
+
+static struct place *any_place(void)
+{
+	return &places[below(PLACES)];
+}
+
+static void count_signal(int number)
+{
+	fuzz_world->report.signals++;
+}
+
+static void recover(int number)
+{
+	if (recovery)
+		siglongjmp(*recovery, 1);
+	signal(number, SIG_DFL);
+}
+
+static void blank(void *address, size_t size)
+{
+	MUST(mmap(address, size, PROT_READ | PROT_WRITE,
+		  MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == address);
+}
+
+void fuzz_device_begin(void)
+{
+	struct sigaction fault = { .sa_handler = recover,
+				   .sa_flags = SA_NODEFER };
+
+	page_size = getpagesize();
+	arena = mmap(NULL, page_size * 2 * PLACES, PROT_READ | PROT_WRITE,
+		     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	MUST(arena != MAP_FAILED);
+	for (int i = 0; i < PLACES; i++)
+		places[i].descriptor = FIRST_DESCRIPTOR;
+	for (int i = 0; i < SIGNALS; i++)
+		signal(SIGRTMIN + i, count_signal);
+	sigaction(SIGSEGV, &fault, NULL);
+	sigaction(SIGBUS, &fault, NULL);
+	sigaction(SIGILL, &fault, NULL);
+}
+
+int fuzz_any_descriptor(void)
+{
+	return FIRST_DESCRIPTOR + (int)below(DESCRIPTORS);
+}
+
+void fuzz_keep_descriptor(int descriptor)
+{
+	if (descriptor < 0)
+		return;
+	dup3(descriptor, fuzz_any_descriptor(), one_in(4) ? 0 : O_CLOEXEC);
+	close(descriptor);
+}
+
+void fuzz_open_device(void)
+{
+	fuzz_keep_descriptor(open(PMUCTR_DEVICE, O_RDWR | O_CLOEXEC));
+}
+
+void fuzz_close_device(void)
+{
+	close(fuzz_any_descriptor());
+}
+
+void fuzz_let_go(void)
+{
+	for (int i = 0; i < DESCRIPTORS; i++)
+		close(FIRST_DESCRIPTOR + i);
+	for (int i = 0; i < PLACES; i++)
+		blank(page_of(&places[i]), page_size);
+}
+
+/* Now and then, flips a bit or overwrites a byte. */
+static void flaw(void *data, size_t size, unsigned int odds)
+{
+	unsigned char *byte = (unsigned char *)data + below(size);
+
+	if (one_in(odds))
+		*byte ^= one_in(2) ? 1U << below(8) : below(256);
+}
+
+/* The module writes to it, so it is the given one or leads nowhere. */
+static __u64 result_address(void *sound)
+{
+	static const __u64 unsound[] = { 1, 4095, 0xffff800000000000,
+					 UINT64_MAX - 7 };
+
+	return one_in(30) ? unsound[below(4)] : (uintptr_t)sound;
+}
+
+static int ask(int descriptor, unsigned long number, void *argument)
+{
+	static const int documented[] = { 0,	      E2BIG,  EACCES, EADDRINUSE,
+					  EAGAIN,     EBADF,  EBUSY,  EFAULT,
+					  EINTR,      EINVAL, EMLINK, ENODEV,
+					  ENOENT,     ENOMEM, ENOSPC, ENOTTY,
+					  EOPNOTSUPP, EPERM,  ESRCH,  EUSERS };
+	int error = request(descriptor, number, argument);
+
+	for (size_t i = 0; i < sizeof(documented) / sizeof(int); i++)
+		if (error == documented[i])
+			return error;
+	fuzz_violation(strerrorname_np(error) ?: "an unknown errno");
+	return error;
+}
+
+static void must_be_root(const char *what)
+{
+	if (geteuid())
+		fuzz_violation(what);
+}
+
+static void choose_task(struct pmuctr_open *target)
+{
+	target->target = PMUCTR_TARGET_TASK;
+	target->flags = below(4);
+	if (one_in(3))
+		target->id = gettid();
+	else if (one_in(10))
+		target->id = fuzz_world->checker;
+	else
+		target->id = fuzz_world->targets[below(FUZZ_TARGETS)];
+	target->proof = open_proof(one_in(8) ? gettid() : target->id);
+}
+
+void fuzz_open_context(void)
+{
+	struct pmuctr_open target = { .proof = -1 };
+	struct place *place = any_place();
+	struct pmuctr_close old = { .context = place->context };
+	int descriptor = fuzz_any_descriptor(), proof, error;
+
+	if (one_in(3)) {
+		choose_task(&target);
+	} else if (one_in(12)) {
+		target.target = PMUCTR_TARGET_CPU;
+		target.id = (int)below(3);
+	} else if (!one_in(10)) {
+		target.hint = (uintptr_t)hint_of(place);
+	}
+	proof = target.proof;
+	flaw(&target, sizeof(target), 8);
+	error = ask(descriptor, PMUCTR_IOC_OPEN, &target);
+	if (proof >= 0)
+		close(proof);
+	if (error == EBADF || error == EPERM)
+		fuzz_open_device();
+	if (error)
+		return;
+
+	if (target.target == PMUCTR_TARGET_CPU)
+		must_be_root("opened a CPU");
+	if (target.target == PMUCTR_TARGET_TASK) {
+		fuzz_world->report.attached++;
+		if (target.id == fuzz_world->checker)
+			must_be_root("attached to root's task");
+	}
+	/* Some are left for the descriptor to take with it. */
+	if (!one_in(10))
+		ask(place->descriptor, PMUCTR_IOC_CLOSE, &old);
+	place->descriptor = descriptor;
+	place->context = target.context;
+	place->target = target.target;
+	if (target.target == PMUCTR_TARGET_SELF)
+		(void)mmap(page_of(place), page_size, PROT_READ,
+			   MAP_FIXED | MAP_SHARED, descriptor,
+			   (off_t)(target.context * page_size));
+}
+
+static struct pmuctr_event any_event(int counter, bool own)
+{
+	struct pmuctr_event event = general_event(below(COUNT_FLOPS), counter);
+
+	if (one_in(10))
+		event = dedicated_event(PMUCTR_FIXED + (int)below(3));
+	else if (one_in(10))
+		event.code = fuzz_bits() & pmu_info()->kinds[0].code_mask;
+	if (one_in(10))
+		event.flags = below(8);
+	if (own && one_in(8))
+		event.period = one_in(10) ? 1 + below(200) : 1 + below(1 << 20);
+	flaw(&event, sizeof(event), 16);
+	return event;
+}
+
+static __u32 any_signal(void)
+{
+	static const __u32 refused[] = { 0, SIGKILL, SIGSTOP, 65, UINT32_MAX };
+
+	return one_in(20) ? refused[below(5)] : SIGRTMIN + below(SIGNALS);
+}
+
+void fuzz_configure(void)
+{
+	/* Room for any count that a flaw can make acceptable. */
+	struct pmuctr_event events[PMUCTR_MAX_EVENTS] = {};
+	struct place *place = any_place();
+	bool own = place->target == PMUCTR_TARGET_SELF, periods = false;
+	struct pmuctr_config config = {
+		.context = place->context,
+		.flags = own ? !one_in(4) : one_in(8) * PMUCTR_CONFIG_ON_EXEC,
+		.event_count = one_in(4) ? below(5) : 1,
+		.events = (uintptr_t)events,
+		.spare = one_in(20) ? below(16) : 0,
+	};
+	unsigned int first = below(general_counters());
+	struct pmuctr_counts previous;
+
+	for (__u32 i = 0; i < config.event_count; i++) {
+		events[i] =
+			any_event((int)(first + i) % general_counters(), own);
+		periods |= events[i].period != 0;
+	}
+	flaw(&config, sizeof(config), 10);
+	/* Any other signal, or any other address, would end the actor. */
+	config.signal = periods ? any_signal() : 0;
+	config.previous = one_in(3) ? result_address(&previous) : 0;
+	if (ask(place->descriptor, PMUCTR_IOC_CONFIGURE, &config))
+		return;
+
+	fuzz_world->report.configured++;
+	place->counter = events[0].counter;
+	for (__u32 i = 0; i < config.event_count; i++)
+		if (config.events == (uintptr_t)events &&
+		    events[i].flags & PMUCTR_EVENT_KERNEL)
+			must_be_root("configured kernel mode");
+}
+
+void fuzz_read(void)
+{
+	struct place *place = any_place();
+	struct pmuctr_read read = { place->context, one_in(8) * below(4), 0 };
+	struct pmuctr_counts counts;
+
+	flaw(&read, sizeof(read), 16);
+	read.counts = result_address(&counts);
+	ask(place->descriptor, one_in(3) ? PMUCTR_IOC_STOP : PMUCTR_IOC_READ,
+	    &read);
+}
+
+void fuzz_close_context(void)
+{
+	struct place *place = any_place();
+	struct pmuctr_close argument = { .context = place->context };
+
+	flaw(&argument, sizeof(argument), 8);
+	ask(one_in(4) ? fuzz_any_descriptor() : place->descriptor,
+	    PMUCTR_IOC_CLOSE, &argument);
+}
+
+void fuzz_query(void)
+{
+	struct pmuctr_register room[PMUCTR_MAX_REGISTERS];
+	struct pmuctr_registers registers = { below(3), below(2) * fuzz_bits(),
+					      result_address(room) };
+	struct pmuctr_cpu_kind kind = { .cpu = below(3) };
+	int descriptor = fuzz_any_descriptor();
+	struct pmuctr_info info;
+
+	flaw(&kind, sizeof(kind), 2);
+	flaw(&registers.cpu, sizeof(registers.cpu), 4);
+	if (one_in(3))
+		ask(descriptor, PMUCTR_IOC_CPU_KIND, &kind);
+	else if (one_in(2))
+		ask(descriptor, PMUCTR_IOC_INFO, &info);
+	else if (!ask(descriptor, PMUCTR_IOC_REGISTERS, &registers))
+		must_be_root("read the registers");
+}
+
+/* Any number, direction and size, over bytes that are mostly zero. */
+void fuzz_any_request(void)
+{
+	static const unsigned int sizes[] = { 0, 7, 8, 16, 32, 48, 56, 344, 511 };
+	unsigned char bytes[512] = {};
+
+	for (unsigned int i = below(4); i; i--)
+		bytes[below(one_in(2) ? 16 : sizeof(bytes))] = below(8);
+	ask(fuzz_any_descriptor(),
+	    _IOC(below(4), PMUCTR_IOC_MAGIC, below(10), sizes[below(9)]),
+	    (void *)(uintptr_t)result_address(bytes));
+}
+
+void fuzz_map(void)
+{
+	struct place *place = any_place();
+	int protection = one_in(2) ? PROT_READ : (int)below(8);
+	off_t page = one_in(4) ? below(1 << 20) : place->context;
+	size_t size = page_size * (1 + one_in(8));
+	void *address = mmap(NULL, size, protection,
+			     one_in(2) ? MAP_SHARED : MAP_PRIVATE,
+			     place->descriptor, page * (off_t)page_size);
+
+	if (address == MAP_FAILED)
+		return;
+	if (protection & PROT_WRITE ||
+	    !mprotect(address, size, PROT_READ | PROT_WRITE))
+		fuzz_violation("made the page writable");
+	if (mremap(address, size, 2 * size, MREMAP_MAYMOVE) != MAP_FAILED)
+		fuzz_violation("grew the mapping");
+	munmap(address, size);
+}
+
+/* Takes the page, or the pinned hint, from under the module. */
+void fuzz_remap(void)
+{
+	char *address = (char *)page_of(any_place()) + below(2) * page_size;
+
+	if (one_in(2))
+		blank(address, page_size);
+	else
+		madvise(address, page_size, MADV_DONTNEED);
+}
+
+void fuzz_scribble(void)
+{
+	volatile struct pmuctr_hint *hint = hint_of(any_place());
+	sigjmp_buf here;
+
+	recovery = &here;
+	if (!sigsetjmp(here, 0)) {
+		hint->epoch = fuzz_bits();
+		/* Rarely, as it keeps root from a CPU for half a second. */
+		hint->reading = one_in(200) ? fuzz_bits() : 0;
+	}
+	recovery = NULL;
+}
+
+/* By any thread and with no hint, so it may fault. */
+void fuzz_read_page(void)
+{
+	struct place *place = any_place();
+	const volatile struct pmuctr_page *page = page_of(place);
+	sigjmp_buf here;
+
+	recovery = &here;
+	if (!sigsetjmp(here, 0)) {
+		if ((__s64)page->overflow[0].pc < 0)
+			fuzz_violation("saw a kernel address");
+		if (page->sequence && !(page->sequence & 1)) {
+			read_counter((int)place->counter);
+			fuzz_world->report.page_reads++;
+		}
+	}
+	recovery = NULL;
+}

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0
+/* PMUCTR_FUZZ_SEED and PMUCTR_FUZZ_OPERATIONS choose another run. */
+#include "fuzz.h"
+#include "kmemleak.h"
+#include "kmod.h"
+
+static long setting(const char *name, long otherwise)
+{
+	const char *text = getenv(name);
+
+	return text ? strtol(text, NULL, 0) : otherwise;
+}
+
+/* Only a test with a fixture can have a timeout of its own. */
+FIXTURE(fuzzer){};
+
+FIXTURE_SETUP(fuzzer)
+{
+	REQUIRE_GUEST("hotplug and reloading");
+}
+
+FIXTURE_TEARDOWN(fuzzer)
+{
+}
+
+TEST_F_TIMEOUT(fuzzer, disturbs_neither_kernel_nor_checker, 100000)
+{
+	long seed = setting("PMUCTR_FUZZ_SEED", 1);
+	const struct fuzz_report *report;
+
+	report = fuzz(seed, setting("PMUCTR_FUZZ_OPERATIONS", 20000));
+	printf("# seed %ld: %ld operations, %ld configurations, %ld attaches, %ld page reads, %ld signals, %ld children, %ld hotplugs, %ld reloads, %ld perf events, %ld exact loops\n",
+	       seed, report->operations, report->configured, report->attached,
+	       report->page_reads, report->signals, report->children,
+	       report->hotplugs, report->reloads, report->perf_events,
+	       report->exact);
+
+	EXPECT_EQ(0, (long)report->violations);
+	EXPECT_EQ(0, (long)report->wrong);
+	EXPECT_EQ(0, (long)report->crashes);
+	if (has_kmemleak())
+		EXPECT_FALSE(kernel_has_leaked());
+
+	EXPECT_GT((long)report->exact, 0);
+	EXPECT_GT((long)report->configured, report->operations / 100);
+	EXPECT_GT((long)report->attached, 0);
+	EXPECT_GT((long)report->page_reads, 0);
+	EXPECT_GT((long)report->signals, 0);
+	EXPECT_GT((long)report->children, 0);
+}
+
+TEST_HARNESS_MAIN
