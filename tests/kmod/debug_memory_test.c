@@ -130,8 +130,8 @@ static bool fail_nth(int control, int nth, step *call, struct context *context,
 
 TEST_F_TIMEOUT(memory, each_failed_allocation_unwinds, 3000)
 {
-	static step *const steps[] = { open_it,	  open_own,	map_it,
-				       configure_it, read_it,	open_tree,
+	static step *const steps[] = { open_it,	     open_own,	    map_it,
+				       configure_it, read_it,	    open_tree,
 				       configure_it, read_registers };
 	const int count = sizeof(steps) / sizeof(*steps);
 

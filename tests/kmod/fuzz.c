@@ -84,7 +84,8 @@ bool one_in(unsigned int odds)
 void fuzz_violation(const char *what)
 {
 	if (fuzz_world->report.violations++ < 10)
-		dprintf(STDOUT_FILENO, "# fuzzer: uid %d: %s\n", geteuid(), what);
+		dprintf(STDOUT_FILENO, "# fuzzer: uid %d: %s\n", geteuid(),
+			what);
 }
 
 void fuzz_step(bool light)

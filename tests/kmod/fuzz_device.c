@@ -134,11 +134,11 @@ static __u64 result_address(void *sound)
 
 static int ask(int descriptor, unsigned long number, void *argument)
 {
-	static const int documented[] = { 0,	      E2BIG,  EACCES, EADDRINUSE,
-					  EAGAIN,     EBADF,  EBUSY,  EFAULT,
-					  EINTR,      EINVAL, EMLINK, ENODEV,
-					  ENOENT,     ENOMEM, ENOSPC, ENOTTY,
-					  EOPNOTSUPP, EPERM,  ESRCH,  EUSERS };
+	static const int documented[] = {
+		0,	E2BIG,	EACCES,	    EADDRINUSE, EAGAIN, EBADF,	EBUSY,
+		EFAULT, EINTR,	EINVAL,	    EMLINK,	ENODEV, ENOENT, ENOMEM,
+		ENOSPC, ENOTTY, EOPNOTSUPP, EPERM,	ESRCH,	EUSERS
+	};
 	int error = request(descriptor, number, argument);
 
 	for (size_t i = 0; i < sizeof(documented) / sizeof(int); i++)
@@ -167,10 +167,9 @@ static void choose_task(struct pmuctr_open *target)
 	target->proof = open_proof(one_in(8) ? gettid() : target->id);
 }
 
-void fuzz_open_context(void)
+static void open_in(struct place *place)
 {
 	struct pmuctr_open target = { .proof = -1 };
-	struct place *place = any_place();
 	struct pmuctr_close old = { .context = place->context };
 	int descriptor = fuzz_any_descriptor(), proof, error;
 
@@ -211,6 +210,11 @@ void fuzz_open_context(void)
 			   (off_t)(target.context * page_size));
 }
 
+void fuzz_open_context(void)
+{
+	open_in(any_place());
+}
+
 static struct pmuctr_event any_event(int counter, bool own)
 {
 	struct pmuctr_event event = general_event(below(COUNT_FLOPS), counter);
@@ -249,6 +253,7 @@ void fuzz_configure(void)
 	};
 	unsigned int first = below(general_counters());
 	struct pmuctr_counts previous;
+	int error;
 
 	for (__u32 i = 0; i < config.event_count; i++) {
 		events[i] =
@@ -259,7 +264,11 @@ void fuzz_configure(void)
 	/* Any other signal, or any other address, would end the actor. */
 	config.signal = periods ? any_signal() : 0;
 	config.previous = one_in(3) ? result_address(&previous) : 0;
-	if (ask(place->descriptor, PMUCTR_IOC_CONFIGURE, &config))
+	error = ask(place->descriptor, PMUCTR_IOC_CONFIGURE, &config);
+	if (error == EBADF || error == EPERM || error == ENOENT ||
+	    error == ESRCH)
+		open_in(place);
+	if (error)
 		return;
 
 	fuzz_world->report.configured++;
@@ -314,7 +323,9 @@ void fuzz_query(void)
 /* Any number, direction and size, over bytes that are mostly zero. */
 void fuzz_any_request(void)
 {
-	static const unsigned int sizes[] = { 0, 7, 8, 16, 32, 48, 56, 344, 511 };
+	static const unsigned int sizes[] = {
+		0, 7, 8, 16, 32, 48, 56, 344, 511
+	};
 	unsigned char bytes[512] = {};
 
 	for (unsigned int i = below(4); i; i--)

@@ -71,7 +71,8 @@ static void see_off(pid_t child)
 	while (waitpid(child, &status, 0) < 0)
 		MUST(errno == EINTR);
 	if (WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL) {
-		printf("# fuzzer: signal %d killed a child\n", WTERMSIG(status));
+		printf("# fuzzer: signal %d killed a child\n",
+		       WTERMSIG(status));
 		fuzz_world->report.crashes++;
 	}
 }
@@ -165,7 +166,8 @@ void fuzz_receive_descriptor(void)
 	struct cmsghdr *rights = prepare(&envelope);
 	int descriptor;
 
-	if (recvmsg(fuzz_world->sockets[1], &envelope.header, MSG_DONTWAIT) < 0 ||
+	if (recvmsg(fuzz_world->sockets[1], &envelope.header, MSG_DONTWAIT) <
+		    0 ||
 	    !envelope.header.msg_controllen)
 		return;
 	memcpy(&descriptor, CMSG_DATA(rights), sizeof(int));
