@@ -57,7 +57,7 @@ static void free_context(struct pmuctr_context *context)
 	if (context->root.page)
 		put_page(virt_to_page(context->root.page));
 	pmuctr_slot_put(&context->root);
-	pmuctr_account_refund(context->session->account, 1);
+	pmuctr_account_refund(context->session->account, context->charge);
 	kfree_rcu(context, rcu);
 }
 
@@ -77,6 +77,7 @@ static void end_context(struct pmuctr_context *context)
 
 static int pin_hint(struct pmuctr_context *context, u64 address)
 {
+	unsigned int more;
 	struct page *page;
 	int pinned;
 
@@ -88,6 +89,12 @@ static int pin_hint(struct pmuctr_context *context, u64 address)
 	if (pinned != 1)
 		return pinned == -ENOMEM ? -ENOMEM : -EFAULT;
 	context->hint = page_address(page) + offset_in_page(address);
+
+	/* The pin holds all of a huge page, even after it is unmapped. */
+	more = folio_nr_pages(page_folio(page)) - 1;
+	if (!pmuctr_account_charge(context->session->account, more))
+		return -EUSERS;
+	context->charge += more;
 	return 0;
 }
 
@@ -245,6 +252,7 @@ int pmuctr_context_open(struct pmuctr_session *session,
 		return -ENOMEM;
 	}
 	context->session = session;
+	context->charge = 1;
 	mutex_init(&context->mutex);
 	INIT_LIST_HEAD(&context->share.link);
 	pmuctr_alarm_init(&context->alarm);
@@ -288,6 +296,7 @@ struct pmuctr_session *pmuctr_session_create(void)
 
 	INIT_LIST_HEAD(&session->contexts);
 	session->process = get_task_pid(current, PIDTYPE_TGID);
+	session->files = current->files;
 	session->mm = current->mm;
 	mmgrab(session->mm);
 	return session;

@@ -26,6 +26,7 @@
 struct pmuctr_session {
 	struct mm_struct *mm;
 	struct pid *process;
+	const void *files; /* the opener's table; only compared */
 	struct pmuctr_account *account;
 	struct list_head contexts; /* under pmuctr_lock */
 	bool hooked; /* it keeps the task hooks on */
@@ -41,6 +42,7 @@ struct pmuctr_context {
 	struct pmuctr_share share;
 	u32 id;
 	u32 generation;
+	unsigned int charge; /* to the account, for the root slot and the hint */
 	bool keep_tasks;
 	atomic_t live_slots;
 	atomic_t mishaps; /* PMUCTR_STATUS_REVOKED and _MISSED */

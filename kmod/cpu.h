@@ -19,6 +19,7 @@ struct pmuctr_cpu {
 	u8 kind;
 
 	/* The interrupt budget. */
+	u8 slow_windows; /* in a row */
 	u32 interrupts;
 	u64 window_start;
 	u64 spent;

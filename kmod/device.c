@@ -287,7 +287,8 @@ static int device_flush(struct file *file, fl_owner_t owner)
 	struct pmuctr_session *session = file->private_data;
 
 	pmuctr_alarms_silence_for_exec();
-	if (session->mm == current->mm)
+	/* Not for a child's copy, which a vfork child closes in our memory. */
+	if (session->process == task_tgid(current) || session->files == owner)
 		pmuctr_session_mark_closed(session);
 	return 0;
 }

@@ -156,7 +156,6 @@ static void give_birth(struct pmuctr_slot *parent, void *argument)
 
 	pmuctr_slot_init(child, context, birth->task, 0);
 	take_after(child, parent);
-	/* Only if others attached to the child in its first microseconds. */
 	if (pmuctr_slot_insert(child)) {
 		child->state = PMUCTR_SLOT_ENDED;
 		atomic_or(PMUCTR_STATUS_MISSED, &context->mishaps);

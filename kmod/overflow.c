@@ -13,6 +13,8 @@
 #define WINDOWS_PER_SECOND 1000
 /* The handler is only part of an interrupt's cost, above all in a guest. */
 #define HANDLER_SHARE_OF_WINDOW 8
+/* One or two may be a hypervisor's pause; more, interrupts as long as windows. */
+#define SLOW_WINDOWS 3
 
 static unsigned int max_interrupt_rate = 50000;
 module_param(max_interrupt_rate, uint, 0644);
@@ -171,12 +173,19 @@ static void throttle(struct pmuctr_tally *event, enum pace pace)
 static enum pace find_pace(struct pmuctr_cpu *cpu, u64 now)
 {
 	u64 window = div_u64(pmuctr_pmu.tick_hz, WINDOWS_PER_SECOND);
+	u64 elapsed = now - cpu->window_start;
 
-	if (now - cpu->window_start >= window) {
+	if (elapsed >= window) {
+		bool slow = cpu->spent > elapsed / HANDLER_SHARE_OF_WINDOW;
+
+		cpu->slow_windows =
+			slow ? min(cpu->slow_windows + 1, SLOW_WINDOWS) : 0;
 		cpu->window_start = now;
 		cpu->interrupts = 0;
 		cpu->spent = 0;
-		return PACE_NEW_WINDOW;
+		if (cpu->slow_windows == SLOW_WINDOWS)
+			return PACE_TOO_FAST;
+		return slow ? PACE_STEADY : PACE_NEW_WINDOW;
 	}
 	if (cpu->interrupts >=
 		    READ_ONCE(max_interrupt_rate) / WINDOWS_PER_SECOND ||

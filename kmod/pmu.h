@@ -73,6 +73,8 @@ struct pmuctr_pmu {
 	/* Optional. They may sleep; CPU hotplug is held off. */
 	int (*lease)(void);
 	void (*release)(void);
+	/* Optional, and may sleep: has another taken the PMU from under us? */
+	bool (*lost)(void);
 
 	/*
 	 * Optional, where user access belongs to an address space. The first

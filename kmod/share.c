@@ -11,35 +11,36 @@
 /* Long enough for a thread that was preempted in mid-read to run again. */
 #define READER_PATIENCE (HZ / 2)
 
-/* The counters that one class of contexts holds. */
-struct holders {
-	u64 counters;
-	unsigned int count[PMUCTR_MAX_COUNTERS];
-};
-
 static void sweep(struct work_struct *work);
 
 /* All under pmuctr_lock. */
 static LIST_HEAD(users);
-static struct holders on_tasks, on_cpus;
+static u64 held_on_cpus;
 static unsigned int secrets;
 static bool claimed_lately;
 static DECLARE_DELAYED_WORK(sweeper, sweep);
 
-static void set_claim(struct pmuctr_context *context,
-		      const struct pmuctr_claim *claim)
+static void recount_cpu_holders(u64 before, u64 after)
 {
-	struct holders *holders = context->root.task ? &on_tasks : &on_cpus;
-	struct pmuctr_claim *old = &context->share.claim;
+	static unsigned int holders[PMUCTR_MAX_COUNTERS];
 	unsigned int counter;
 	u64 left;
 
-	for_each_counter(counter, left, old->counters & ~claim->counters)
-		if (!--holders->count[counter])
-			holders->counters &= ~BIT_ULL(counter);
-	for_each_counter(counter, left, claim->counters & ~old->counters)
-		holders->count[counter]++;
-	holders->counters |= claim->counters;
+	for_each_counter(counter, left, before & ~after)
+		if (!--holders[counter])
+			held_on_cpus &= ~BIT_ULL(counter);
+	for_each_counter(counter, left, after & ~before)
+		holders[counter]++;
+	held_on_cpus |= after;
+}
+
+static void set_claim(struct pmuctr_context *context,
+		      const struct pmuctr_claim *claim)
+{
+	struct pmuctr_claim *old = &context->share.claim;
+
+	if (!context->root.task)
+		recount_cpu_holders(old->counters, claim->counters);
 	secrets += claim->secret - old->secret;
 	*old = *claim;
 }
@@ -118,10 +119,32 @@ static void evict(struct pmuctr_context *context)
 		pmuctr_share_yield(context);
 }
 
-/* The counters of the other contexts on the same target. */
-static u64 held_beside(struct pmuctr_slot *slot, bool evicting)
+/* Tells which of a rival's counters stand in the way of @wanted. */
+typedef u64 judge(struct pmuctr_context *rival, u64 wanted);
+
+static u64 all_held(struct pmuctr_context *rival, u64 wanted)
 {
-	struct pmuctr_context *neighbours[PMUCTR_SLOTS_PER_TARGET];
+	return rival->share.claim.counters;
+}
+
+static u64 held_in_earnest(struct pmuctr_context *rival, u64 wanted)
+{
+	if (unwanted(rival) || !atomic_read(&rival->live_slots))
+		return 0;
+	return rival->share.claim.counters;
+}
+
+static u64 held_after_eviction(struct pmuctr_context *rival, u64 wanted)
+{
+	if (rival->share.claim.counters & wanted)
+		evict(rival);
+	return rival->share.claim.counters;
+}
+
+/* By the other contexts on the same target. */
+static u64 held_beside(struct pmuctr_slot *slot, judge *held, u64 wanted)
+{
+	struct pmuctr_context *rivals[PMUCTR_SLOTS_PER_TARGET];
 	struct pmuctr_slot *other;
 	unsigned int count = 0;
 	u64 counters = 0;
@@ -133,33 +156,45 @@ static u64 held_beside(struct pmuctr_slot *slot, bool evicting)
 	/* pmuctr_lock keeps the contexts, though not their slots. */
 	rcu_read_lock();
 	for_each_slot_of(other, slot->target)
-		if (other != slot && count < ARRAY_SIZE(neighbours))
-			neighbours[count++] = other->context;
+		if (other != slot && count < ARRAY_SIZE(rivals))
+			rivals[count++] = other->context;
 	rcu_read_unlock();
 
-	while (count--) {
-		if (evicting)
-			evict(neighbours[count]);
-		counters |= neighbours[count]->share.claim.counters;
+	while (count--)
+		counters |= held(rivals[count], wanted);
+	return counters;
+}
+
+static u64 held_by_others(struct pmuctr_context *context, judge *held,
+			  u64 wanted)
+{
+	struct pmuctr_context *rival, *next;
+	struct pmuctr_slot *slot;
+	u64 counters = 0;
+
+	for_each_slot_in(slot, context)
+		counters |= held_beside(slot, held, wanted);
+	if (context->root.task)
+		return counters | held_on_cpus;
+
+	list_for_each_entry_safe(rival, next, &users, share.link) {
+		if (rival->root.task)
+			counters |= held(rival, wanted);
+		cond_resched();
 	}
 	return counters;
 }
 
-static u64 held_by_others(struct pmuctr_context *context, bool evicting)
+/* Evicts nobody for a claim that would fail all the same. */
+static int make_room(struct pmuctr_context *context, u64 wanted, u64 *taken)
 {
-	struct pmuctr_context *other, *next;
-	struct pmuctr_slot *slot;
-	u64 counters = 0;
-
-	if (evicting && !context->root.task) {
-		list_for_each_entry_safe(other, next, &users, share.link) {
-			evict(other);
-			cond_resched();
-		}
-	}
-	for_each_slot_in(slot, context)
-		counters |= held_beside(slot, evicting);
-	return counters | (context->root.task ? on_cpus : on_tasks).counters;
+	if (!(wanted & ~context->share.claim.counters) ||
+	    !(wanted & held_by_others(context, all_held, wanted)))
+		return 0;
+	*taken = held_by_others(context, held_in_earnest, wanted);
+	if (!(wanted & *taken))
+		*taken = held_by_others(context, held_after_eviction, wanted);
+	return wanted & *taken ? -ENOSPC : 0;
 }
 
 /* User access opens every counter, so it cannot stand beside a secret one. */
@@ -168,18 +203,22 @@ static int revoke_all(void)
 	unsigned long deadline = jiffies + READER_PATIENCE;
 
 	for (;;) {
-		struct pmuctr_context *context, *next;
-		bool stalled = false;
+		struct pmuctr_context *context, *next, *stalled = NULL;
 
 		list_for_each_entry_safe(context, next, &users, share.link) {
 			try_revoke(context);
-			stalled |= context->share.granted;
+			if (context->share.granted)
+				stalled = context;
 			cond_resched();
 		}
 		if (!stalled)
 			break;
-		if (time_after(jiffies, deadline))
+		if (time_after(jiffies, deadline)) {
+			pr_info_ratelimited(
+				"thread %d is stalled in a read of the counters: continue or end it\n",
+				pid_nr(stalled->root.pid));
 			return -EAGAIN;
+		}
 		fsleep(USEC_PER_MSEC);
 	}
 	if (pmuctr_pmu.revoke_strays)
@@ -223,14 +262,7 @@ int pmuctr_share_claim(struct pmuctr_context *context,
 	struct pmuctr_share *share = &context->share;
 	int error;
 
-	if (claim->counters & ~share->claim.counters &&
-	    claim->counters & held_by_others(context, false)) {
-		*taken = held_by_others(context, true);
-		if (claim->counters & *taken)
-			return -ENOSPC;
-	}
-
-	error = join_users();
+	error = make_room(context, claim->counters, taken) ?: join_users();
 	if (!error && claim->secret && !secrets)
 		error = revoke_all();
 	if (error)
@@ -262,10 +294,12 @@ static bool idle_since_last_sweep(struct pmuctr_context *context)
 	return context->share.last_epoch == last;
 }
 
-static void sweep_context(struct pmuctr_context *context)
+static void sweep_context(struct pmuctr_context *context, bool lease_lost)
 {
+	if (lease_lost)
+		atomic_or(PMUCTR_STATUS_REVOKED, &context->mishaps);
 	/* A child may keep the descriptor open, but can never use it. */
-	if (!atomic_read(&context->session->mm->mm_users))
+	if (lease_lost || !atomic_read(&context->session->mm->mm_users))
 		pmuctr_context_halt(context);
 	if (idle_since_last_sweep(context) ||
 	    !atomic_read(&context->live_slots))
@@ -278,14 +312,16 @@ static void sweep_context(struct pmuctr_context *context)
 static void sweep(struct work_struct *work)
 {
 	struct pmuctr_context *context, *next;
+	bool lease_lost;
 
 	down_write(&pmuctr_lock);
+	lease_lost = pmuctr_pmu.lost && pmuctr_pmu.lost();
 	list_for_each_entry_safe(context, next, &users, share.link) {
-		sweep_context(context);
+		sweep_context(context, lease_lost);
 		cond_resched();
 	}
 	/* Taking the lease is slow, so it outlasts a short pause. */
-	if (!claimed_lately)
+	if (!claimed_lately || lease_lost)
 		pmuctr_share_settle();
 	claimed_lately = false;
 	if (pmuctr_leased())

@@ -327,15 +327,32 @@ void pmuctr_slot_put(struct pmuctr_slot *slot)
 		put_task_struct(slot->task);
 }
 
+/* With the table's lock held. */
+static bool has_room(const struct pmuctr_slot *slot)
+{
+	bool inherited = slot != &slot->context->root;
+	struct pmuctr_slot *other;
+	unsigned int count = 0;
+
+	for_each_slot_of(other, slot->target) {
+		/*
+		 * Someone attached to a new task before its fork probe ran, and
+		 * may have been given the counters that it inherits.
+		 */
+		if (inherited && other == &other->context->root)
+			return false;
+		count++;
+	}
+	return count < PMUCTR_SLOTS_PER_TARGET;
+}
+
 int pmuctr_slot_insert(struct pmuctr_slot *slot)
 {
-	unsigned int room = PMUCTR_SLOTS_PER_TARGET;
-	struct pmuctr_slot *other;
 	unsigned long flags;
+	bool room;
 
 	raw_spin_lock_irqsave(&table_lock, flags);
-	for_each_slot_of(other, slot->target)
-		room--;
+	room = has_room(slot);
 	if (room) {
 		atomic_inc(&slot->context->live_slots);
 		hlist_add_head_rcu(&slot->table_link,

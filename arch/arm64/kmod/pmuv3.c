@@ -11,6 +11,7 @@
 #include "pmu.h"
 
 #define DFR0_PMUVER GENMASK_ULL(11, 8)
+#define DFR1_PMICNTR GENMASK_ULL(39, 36)
 #define PMUVER_3P1 0x4
 #define PMUVER_PRIVATE 0xf
 
@@ -30,6 +31,7 @@
 
 #define CYCLES_INDEX 31
 #define EVERY_COUNTER GENMASK(31, 0)
+#define INSTRUCTION_COUNTER BIT(32)
 #define EVENT_CHAIN 0x1e
 
 #define ON_CASE(n, ACT)                                     \
@@ -189,13 +191,17 @@ static void pmuv3_describe(struct pmuctr_kind *kind)
 /* Enables and flags are unknown after a reset, so this assumes nothing. */
 static void pmuv3_cpu_stop(const struct pmuctr_kind *kind)
 {
+	u64 all = EVERY_COUNTER;
+
+	if (read_sysreg(id_aa64dfr1_el1) & DFR1_PMICNTR)
+		all |= INSTRUCTION_COUNTER;
 	write_sysreg(0, pmuserenr_el0);
-	write_sysreg(EVERY_COUNTER, pmcntenclr_el0);
-	write_sysreg(EVERY_COUNTER, pmintenclr_el1);
+	write_sysreg(all, pmcntenclr_el0);
+	write_sysreg(all, pmintenclr_el1);
 	isb();
 	write_sysreg(PMCR_RESET_EVENTS | PMCR_RESET_CYCLES | PMCR_LONG_CYCLES,
 		     pmcr_el0);
-	write_sysreg(EVERY_COUNTER, pmovsclr_el0);
+	write_sysreg(all, pmovsclr_el0);
 	isb();
 }
 

@@ -10,6 +10,7 @@
 #include "x86.h"
 
 #define FIXED_MODES 0x3ULL
+#define ALL_FIXED_MODES 0x33333333ULL
 #define TEST_PATTERN 0x5aa5
 
 /* These change with hotplug held off. */
@@ -143,9 +144,22 @@ static int remove_placeholder(unsigned int cpu)
 	return 0;
 }
 
+static void look_for_perf(void *argument)
+{
+	if (someone_counts(pmuctr_this_kind()) ||
+	    x86_read_msr(x86_layout.fixed_control) & ALL_FIXED_MODES)
+		atomic_set(argument, -EBUSY);
+}
+
 static int add_placeholders(void)
 {
+	atomic_t found = ATOMIC_INIT(0);
 	unsigned int cpu;
+
+	/* They would push a running perf aside, and not be refused. */
+	on_each_cpu(look_for_perf, &found, true);
+	if (atomic_read(&found))
+		return atomic_read(&found);
 
 	for_each_online_cpu(cpu) {
 		int error = add_placeholder(cpu);
@@ -154,6 +168,23 @@ static int add_placeholders(void)
 			return error;
 	}
 	return 0;
+}
+
+/* A pinned event that is older than ours wins when it is enabled. */
+bool x86_lease_lost(void)
+{
+	unsigned int cpu;
+	bool lost = false;
+
+	cpus_read_lock();
+	for_each_online_cpu(cpu) {
+		struct perf_event *event = per_cpu(placeholder, cpu);
+
+		if (event && READ_ONCE(event->state) == PERF_EVENT_STATE_ERROR)
+			lost = true;
+	}
+	cpus_read_unlock();
+	return lost;
 }
 
 static void give_back(void)

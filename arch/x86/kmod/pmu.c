@@ -162,6 +162,8 @@ int pmuctr_pmu_probe(void)
 	pmuctr_pmu.acknowledge = x86_acknowledge;
 	pmuctr_pmu.lease = x86_lease;
 	pmuctr_pmu.release = x86_release;
+	if (x86_layout.needs_placeholder)
+		pmuctr_pmu.lost = x86_lease_lost;
 	pmuctr_pmu.grant = rdpmc_grant;
 	pmuctr_pmu.revoke = rdpmc_revoke;
 	pmuctr_pmu.revoke_strays = rdpmc_revoke_strays;

@@ -83,7 +83,8 @@ static void update_pce(void *unused)
 {
 	if (!CAN_UPDATE_CR4)
 		return;
-	if (atomic_read(allowance(current->active_mm)) && open_on_request)
+	if (open_to_all ||
+	    (open_on_request && atomic_read(allowance(current->active_mm))))
 		cr4_set_bits_irqsoff(X86_CR4_PCE);
 	else
 		cr4_clear_bits_irqsoff(X86_CR4_PCE);
@@ -100,8 +101,6 @@ static void drop_lazy_mm(void)
 /* Neither a switch between threads nor a return from lazy TLB looks again. */
 static void refresh(const struct cpumask *cpus)
 {
-	if (open_to_all)
-		return;
 	if (CAN_UPDATE_CR4)
 		on_each_cpu_mask(cpus, update_pce, NULL, true);
 	else

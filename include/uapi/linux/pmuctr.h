@@ -16,9 +16,10 @@
  *
  * Counters and kinds
  * ------------------
- * User space chooses the hardware counter of each event. General counters are
- * numbered from 0, dedicated ones from PMUCTR_FIXED: Intel's fixed counter n
- * is PMUCTR_FIXED + n, and Arm's cycle counter is PMUCTR_FIXED. A counter
+ * User space chooses the hardware counter of each event, and must know which
+ * events need certain counters, a pair or another register. General counters
+ * are numbered from 0, dedicated ones from PMUCTR_FIXED: Intel's fixed counter
+ * n is PMUCTR_FIXED + n, and Arm's cycle counter is PMUCTR_FIXED. A counter
  * serves one context per task. A context on a CPU also keeps its counters from
  * the contexts of all tasks, as any task may come to run there.
  *
@@ -52,7 +53,7 @@
  * The sequence advances at every context switch. It is even only while the
  * context counts, was configured with PMUCTR_CONFIG_USER_READ, and none of the
  * following holds:
- *  - the administrator has turned rdpmc off;
+ *  - the administrator had turned rdpmc off when the module took the PMU;
  *  - one of its counters is missing on some kind;
  *  - the thread has run on a kind where one of its events rests;
  *  - since it was configured, someone has counted a CPU, or the kernel mode of
@@ -76,7 +77,8 @@
  * Signals carry no data and may merge; the page has the full account. When
  * interrupts come too fast the module spaces them out and adds the periods
  * that it passed over to page->overflow[i].lost. Counts stay exact. No signal
- * is sent after STOP or CLOSE returns, and none survives exec.
+ * is sent after STOP or CLOSE returns. If the descriptor is close-on-exec, an
+ * exec discards the pending signal of a context that is still open.
  *
  * Errors and growth
  * -----------------
@@ -182,8 +184,9 @@ enum pmuctr_target {
  *	or when the context is closed.
  * @epoch: odd while the counts are wanted; advance it at each change
  *
- * The module pins the page and only reads it. A false hint harms nobody but
- * the thread that gives it.
+ * The module pins the page and only reads it; a huge page counts toward EUSERS
+ * with all its pages. A false hint cannot make another's count wrong. It can
+ * keep counters, as counting would, and cause the EAGAIN of a configuration.
  */
 struct pmuctr_hint {
 	__u32 reading;
@@ -271,7 +274,7 @@ struct pmuctr_event {
  * Any thread of the process may configure any of its contexts.
  *
  * EINVAL: a bit outside &pmuctr_kind.code_mask, an absent counter, or a counter
- * used twice. EOPNOTSUPP: this processor would miscount the event. EACCES:
+ * used twice. EOPNOTSUPP: the event would disturb or see another's. EACCES:
  * kernel mode or a CPU without the privilege, which is checked on each call.
  * ENOSPC: another context holds a counter. EBUSY: perf_event, or the NMI
  * watchdog through it, holds the PMU. EADDRINUSE: firmware or a program that
@@ -300,7 +303,7 @@ enum pmuctr_software {
 
 #define PMUCTR_STATUS_COUNTING (1U << 0) /* configured, not stopped or parked */
 #define PMUCTR_STATUS_ENDED (1U << 1) /* every task has left */
-#define PMUCTR_STATUS_REVOKED (1U << 2) /* one left by a privileged exec */
+#define PMUCTR_STATUS_REVOKED (1U << 2) /* by a privileged exec, or by perf */
 #define PMUCTR_STATUS_MISSED (1U << 3) /* a child could not be counted */
 
 /**
@@ -308,7 +311,8 @@ enum pmuctr_software {
  * @status: PMUCTR_STATUS_*. REVOKED and MISSED mean that counts are short.
  * @tid: for a single task, its id in the reader's namespace; else 0
  * @name: for a single task, its name, ended by a zero byte
- * @time: nanoseconds that the tasks ran, or the CPU was up, on each kind
+ * @time: nanoseconds that the tasks ran, on each kind; for a CPU, all its
+ *	time but deep idle and suspend
  * @software: indexed by &enum pmuctr_software; 0 for a CPU
  * @value: the count of each event
  */
