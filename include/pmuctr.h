@@ -75,9 +75,12 @@ extern __thread volatile struct pmuctr_view *pmuctr_view_1
 #pragma GCC visibility pop
 
 #define PMUCTR_INLINE static __inline__ __attribute__((always_inline, unused))
+#define PMUCTR_BARRIER() __asm__ __volatile__("" : : : "memory")
 #define PMUCTR_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#ifndef PMUCTR_EACH
 #define PMUCTR_EACH(i, count) \
 	_Pragma("GCC unroll 8") for (i = 0; i < (count); i++)
+#endif
 
 #if defined(__aarch64__)
 
@@ -85,6 +88,19 @@ extern __thread volatile struct pmuctr_view *pmuctr_view_1
 PMUCTR_INLINE void pmuctr_fence(void)
 {
 	__asm__ __volatile__("isb" : : : "memory");
+}
+
+PMUCTR_INLINE uint32_t pmuctr_enter(volatile uint32_t *reading)
+{
+	uint32_t outer = *reading;
+
+	*reading = outer + 1;
+	return outer;
+}
+
+PMUCTR_INLINE void pmuctr_leave(volatile uint32_t *reading, uint32_t outer)
+{
+	*reading = outer;
 }
 
 /* The register's name is part of the instruction. */
@@ -95,8 +111,8 @@ PMUCTR_INLINE void pmuctr_fence(void)
 		PMUCTR_MRS("pmevcntr" #n "_el0"); \
 		break
 
-/* The low half of a counter, numbered as in <linux/pmuctr.h>. */
-PMUCTR_INLINE int32_t pmuctr_counter(unsigned int counter)
+/* The signed low half of a counter, numbered as in <linux/pmuctr.h>. */
+PMUCTR_INLINE int64_t pmuctr_counter(unsigned int counter)
 {
 	uint64_t value;
 
@@ -122,25 +138,40 @@ PMUCTR_INLINE int32_t pmuctr_counter(unsigned int counter)
 
 #elif defined(__x86_64__)
 
+/* One instruction each, which the compiler will not make of a volatile. */
+PMUCTR_INLINE uint32_t pmuctr_enter(volatile uint32_t *reading)
+{
+	__asm__ __volatile__("inc{l} %0" : "+m"(*reading));
+	return 0;
+}
+
+PMUCTR_INLINE void pmuctr_leave(volatile uint32_t *reading, uint32_t outer)
+{
+	(void)outer;
+	__asm__ __volatile__("dec{l} %0" : "+m"(*reading));
+}
+
 /* rdpmc does not wait for earlier instructions. */
 PMUCTR_INLINE void pmuctr_fence(void)
 {
 	__asm__ __volatile__("lfence" : : : "memory");
 }
 
-/* The low half of a counter, numbered as in <linux/pmuctr.h>. */
-PMUCTR_INLINE int32_t pmuctr_counter(unsigned int counter)
+/* The signed low half of a counter, numbered as in <linux/pmuctr.h>. */
+PMUCTR_INLINE int64_t pmuctr_counter(unsigned int counter)
 {
 	/* Bit 30 selects Intel's fixed counters. */
 	unsigned int selector = counter < 32 ? counter :
 					       1U << 30 | (counter - 32);
-	int32_t low;
+	int64_t low;
 
-	/* With the move inside, every read is as long as every other. */
-	__asm__ __volatile__("mov{l %1, %%ecx| ecx, %1}\n\trdpmc"
-			     : "=a"(low)
+	/* With the moves inside, every read is as long as every other. */
+	__asm__ __volatile__("mov{l %1, %%ecx| ecx, %1}\n\t"
+			     "rdpmc\n\t"
+			     "movs{lq %%eax, %0|xd %0, eax}"
+			     : "=r"(low)
 			     : "ri"(selector)
-			     : "rcx", "rdx", "memory");
+			     : "rax", "rcx", "rdx", "memory");
 	return low;
 }
 
@@ -157,6 +188,9 @@ PMUCTR_INLINE int pmuctr_snapshot(const volatile struct pmuctr_view_page *page,
 				  const uint8_t *counters, int first, int count,
 				  uint64_t *totals)
 {
+	/* The barriers order these, and leave the compiler free to merge them. */
+	const uint64_t *offset =
+		(const uint64_t *)(uintptr_t)page->offset + first;
 	uint32_t sequence;
 	int i;
 
@@ -170,9 +204,14 @@ PMUCTR_INLINE int pmuctr_snapshot(const volatile struct pmuctr_view_page *page,
 			totals[i] = (uint64_t)pmuctr_counter(
 				counters ? counters[first + i] :
 					   (unsigned int)(first + i));
-		PMUCTR_EACH(i, count)
-			totals[i] += page->offset[first + i];
-	} while (PMUCTR_UNLIKELY(page->sequence != sequence));
+		PMUCTR_EACH(i, count) {
+			totals[i] += offset[i];
+			/* Added here, or the offsets would fill the registers. */
+			__asm__ __volatile__("" : "+r"(totals[i]));
+		}
+		PMUCTR_BARRIER();
+	} while (PMUCTR_UNLIKELY(
+		*(const uint32_t *)(uintptr_t)&page->sequence != sequence));
 	return 1;
 }
 
@@ -181,11 +220,18 @@ PMUCTR_INLINE uint64_t pmuctr_view_key(int set, int count)
 	return (uint64_t)count << 32 | (uint32_t)set;
 }
 
+/* Only for use between barriers. */
+PMUCTR_INLINE uint64_t *pmuctr_view_base(volatile struct pmuctr_view *view)
+{
+	return (uint64_t *)(uintptr_t)view->base;
+}
+
 /* The values of the view's set, which has @count events. 0 as above. */
 PMUCTR_INLINE int pmuctr_view_values(volatile struct pmuctr_view *view,
 				     volatile long long *values, int first,
 				     int count)
 {
+	const uint64_t *base = pmuctr_view_base(view);
 	uint64_t totals[PMUCTR_VIEW_EVENTS];
 	int i;
 
@@ -193,7 +239,8 @@ PMUCTR_INLINE int pmuctr_view_values(volatile struct pmuctr_view *view,
 		    !pmuctr_snapshot(view->page, 0, first, count, totals)))
 		return 0;
 	PMUCTR_EACH(i, count)
-		values[i] = (long long)(totals[i] - view->base[i]);
+		values[i] = (long long)(totals[i] - base[i]);
+	PMUCTR_BARRIER();
 	return 1;
 }
 
@@ -206,14 +253,13 @@ PMUCTR_INLINE int pmuctr_view_read(volatile struct pmuctr_view *view,
 
 	if (count < 1 || count > PMUCTR_VIEW_EVENTS)
 		return 0;
-	outer = view->reading;
-	view->reading = outer + 1;
+	outer = pmuctr_enter(&view->reading);
 	if (PMUCTR_UNLIKELY(view->key != key ||
 			    !pmuctr_view_values(view, values, 0, count))) {
-		view->reading = outer;
+		pmuctr_leave(&view->reading, outer);
 		return 0;
 	}
-	view->reading = outer;
+	pmuctr_leave(&view->reading, outer);
 	return 1;
 }
 
@@ -283,7 +329,7 @@ PMUCTR_INLINE void pmuctr_begin(struct pmuctr_region *region, int count)
 	if (PMUCTR_UNLIKELY(!pmuctr_view_read(region->view, region->key,
 					      region->begin, count)))
 		pmuctr_region_fall_back(region, 0);
-	__asm__ __volatile__("" : : : "memory");
+	PMUCTR_BARRIER();
 }
 
 /* Also reports a failure of pmuctr_begin(). Noise can make a value negative. */
@@ -292,7 +338,7 @@ PMUCTR_INLINE int pmuctr_end(struct pmuctr_region *region, long long *values,
 {
 	int i;
 
-	__asm__ __volatile__("" : : : "memory");
+	PMUCTR_BARRIER();
 	if (PMUCTR_UNLIKELY(!pmuctr_view_read(region->view, region->key,
 					      region->end, count)))
 		pmuctr_region_fall_back(region, 1);

@@ -45,7 +45,7 @@ static inline int descriptor_of(const struct pc_context *context)
 	if (context->opening !=
 	    atomic_load_explicit(&opening, memory_order_relaxed))
 		return -1;
-	if (pc_likely(context->page && !context->page->closed))
+	if (pc_likely(pc_driver_surely_reaches(context)))
 		return fd;
 	return is_device(fd) ? fd : -1;
 }

@@ -61,6 +61,12 @@ void pc_driver_close(struct pc_context *context);
 /* Whether the context is open, and its descriptor still is. */
 bool pc_driver_reaches(const struct pc_context *context);
 
+/* A test that costs nothing, but may say no when the answer is yes. */
+static inline bool pc_driver_surely_reaches(const struct pc_context *context)
+{
+	return context->page && !context->page->closed;
+}
+
 /* From driver_error.c: why open() failed. Fills @text, returns PAPI's code. */
 int pc_driver_explain_open(int error, char *text, size_t size);
 

@@ -127,10 +127,10 @@ struct pc_direct {
 	bool alone;
 	/* Term i is the module's event first + i. */
 	uint8_t first;
-	/* Which is in use: a signal handler never sees half a reset. */
-	volatile uint8_t base_index;
+	/* One of the two, so that a signal handler never sees half a reset. */
+	struct pc_totals *volatile base;
 	struct pmuctr_event plan[PMUCTR_MAX_EVENTS];
-	struct pc_totals base[2];
+	struct pc_totals bases[2];
 };
 
 /* Its memory is never freed, so a stale pointer to it may be locked. */
@@ -194,21 +194,6 @@ struct pc_set {
 
 	struct pc_direct direct;
 };
-
-enum pc_access {
-	/* Looks at the set. Allowed in a handler that interrupts a call. */
-	PC_INSPECT,
-	/* The same, and samples the counts. */
-	PC_SAMPLE,
-	/* Changes the set. Refused in a handler that interrupts a call. */
-	PC_CHANGE,
-	/* The same, and refused with PAPI_EISRUN if it runs. */
-	PC_CHANGE_STOPPED,
-};
-
-/* Finds and locks a set. Returns PAPI's code; on success, pc_set_put() it. */
-int pc_set_get(int handle, enum pc_access access, struct pc_set **set);
-void pc_set_put(struct pc_set *set);
 
 /* The index of an event in the set, or -1. */
 int pc_set_find_event(const struct pc_set *set, int code);

@@ -31,22 +31,11 @@ static atomic_bool inherited;
 
 /* Serialises init and shutdown. Taken before any other lock. */
 static struct pc_lock life_lock;
-static struct pc_lock library_lock;
+struct pc_lock pc_library;
 
 bool pc_initialized(void)
 {
 	return atomic_load_explicit(&initialized, memory_order_acquire);
-}
-
-void pc_library_lock(void)
-{
-	pc_check_fork();
-	pc_lock(&library_lock);
-}
-
-void pc_library_unlock(void)
-{
-	pc_unlock(&library_lock);
 }
 
 void pc_handle_fork(void)
@@ -57,7 +46,7 @@ void pc_handle_fork(void)
 	pc_lock(&fork_mark->lock);
 	if (!fork_mark->handled) {
 		pc_lock_after_fork(&life_lock);
-		pc_lock_after_fork(&library_lock);
+		pc_lock_after_fork(&pc_library);
 		pc_driver_after_fork();
 		pc_threads_after_fork();
 		pc_registry_after_fork();

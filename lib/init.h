@@ -6,25 +6,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "lock.h"
+
 /* So that calls between the library's files are direct. */
 #pragma GCC visibility push(hidden)
-
-#define pc_likely(condition) __builtin_expect(!!(condition), 1)
-#define pc_unlikely(condition) __builtin_expect(!!(condition), 0)
 
 /* PAPI_VER_CURRENT of the soname that this library is linked as. */
 extern const int pc_version;
 
 /* True from PAPI_library_init() to PAPI_shutdown(); a child inherits it. */
 bool pc_initialized(void);
-
-/*
- * Serialises what belongs to the whole process: the table of event sets, the
- * list of threads and the descriptor. It nests. Take it after the lock of an
- * event set, never before.
- */
-void pc_library_lock(void);
-void pc_library_unlock(void);
 
 /* Zeroed memory that a child of fork finds zeroed again; NULL is ENOMEM. */
 void *pc_map_unshared(size_t size);
@@ -38,6 +29,24 @@ static inline void pc_check_fork(void)
 {
 	if (pc_unlikely(!__atomic_load_n(pc_fork_handled, __ATOMIC_ACQUIRE)))
 		pc_handle_fork();
+}
+
+/*
+ * Serialises what belongs to the whole process: the table of event sets, the
+ * list of threads and the descriptor. It nests. Take it after the lock of an
+ * event set, never before.
+ */
+extern struct pc_lock pc_library;
+
+static inline void pc_library_lock(void)
+{
+	pc_check_fork();
+	pc_lock(&pc_library);
+}
+
+static inline void pc_library_unlock(void)
+{
+	pc_unlock(&pc_library);
 }
 
 #pragma GCC visibility pop

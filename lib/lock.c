@@ -6,11 +6,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "init.h"
-#include "thread.h"
-
-#define WAITERS 0x80000000U
-
 uint32_t pc_new_token(void)
 {
 	static uint32_t last;
@@ -18,7 +13,7 @@ uint32_t pc_new_token(void)
 
 	do
 		token = __atomic_add_fetch(&last, 1, __ATOMIC_RELAXED) &
-			~WAITERS;
+			~PC_LOCK_WAITERS;
 	while (!token);
 	pc_local.token = token;
 	return token;
@@ -40,44 +35,28 @@ static inline bool replace(struct pc_lock *lock, uint32_t old, uint32_t word)
 
 bool pc_lock_held(const struct pc_lock *lock)
 {
-	return (__atomic_load_n(&lock->word, __ATOMIC_RELAXED) & ~WAITERS) ==
-	       pc_token();
+	return (__atomic_load_n(&lock->word, __ATOMIC_RELAXED) &
+		~PC_LOCK_WAITERS) == pc_token();
 }
 
-__attribute__((noinline)) static void lock_contended(struct pc_lock *lock)
+void pc_lock_contended(struct pc_lock *lock)
 {
 	if (pc_lock_held(lock)) {
 		lock->depth++;
 		return;
 	}
 	/* Whoever has waited cannot know that nobody else does. */
-	while (!replace(lock, 0, pc_token() | WAITERS)) {
+	while (!replace(lock, 0, pc_token() | PC_LOCK_WAITERS)) {
 		uint32_t word = __atomic_load_n(&lock->word, __ATOMIC_RELAXED);
 
-		if (word && replace(lock, word, word | WAITERS))
-			futex(lock, FUTEX_WAIT_PRIVATE, word | WAITERS);
+		if (word && replace(lock, word, word | PC_LOCK_WAITERS))
+			futex(lock, FUTEX_WAIT_PRIVATE, word | PC_LOCK_WAITERS);
 	}
 }
 
-void pc_lock(struct pc_lock *lock)
+void pc_lock_wake(struct pc_lock *lock)
 {
-	if (pc_unlikely(!replace(lock, 0, pc_token())))
-		lock_contended(lock);
-}
-
-bool pc_trylock(struct pc_lock *lock)
-{
-	return replace(lock, 0, pc_token());
-}
-
-void pc_unlock(struct pc_lock *lock)
-{
-	if (pc_unlikely(lock->depth))
-		lock->depth--;
-	else if (pc_unlikely(
-			 __atomic_exchange_n(&lock->word, 0, __ATOMIC_RELEASE) &
-			 WAITERS))
-		futex(lock, FUTEX_WAKE_PRIVATE, 1);
+	futex(lock, FUTEX_WAKE_PRIVATE, 1);
 }
 
 void pc_lock_after_fork(struct pc_lock *lock)

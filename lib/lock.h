@@ -9,6 +9,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "local.h"
+
+#define pc_likely(condition) __builtin_expect(!!(condition), 1)
+#define pc_unlikely(condition) __builtin_expect(!!(condition), 0)
+
 /* So that calls between the library's files are direct. */
 #pragma GCC visibility push(hidden)
 
@@ -19,11 +24,36 @@ struct pc_lock {
 	volatile uint32_t depth;
 };
 
-void pc_lock(struct pc_lock *lock);
-void pc_unlock(struct pc_lock *lock);
+#define PC_LOCK_WAITERS 0x80000000U
+
+void pc_lock_contended(struct pc_lock *lock);
+void pc_lock_wake(struct pc_lock *lock);
 
 /* Fails if anyone holds it, the caller included. */
-bool pc_trylock(struct pc_lock *lock);
+static inline bool pc_trylock(struct pc_lock *lock)
+{
+	uint32_t free = 0;
+
+	return __atomic_compare_exchange_n(&lock->word, &free, pc_token(),
+					   false, __ATOMIC_ACQUIRE,
+					   __ATOMIC_RELAXED);
+}
+
+static inline void pc_lock(struct pc_lock *lock)
+{
+	if (pc_unlikely(!pc_trylock(lock)))
+		pc_lock_contended(lock);
+}
+
+static inline void pc_unlock(struct pc_lock *lock)
+{
+	if (pc_unlikely(lock->depth))
+		lock->depth--;
+	else if (pc_unlikely(
+			 __atomic_exchange_n(&lock->word, 0, __ATOMIC_RELEASE) &
+			 PC_LOCK_WAITERS))
+		pc_lock_wake(lock);
+}
 
 /* Whether the calling thread holds it. */
 bool pc_lock_held(const struct pc_lock *lock);

@@ -72,21 +72,6 @@ struct pc_thread {
 	struct pc_thread *next_free;
 } __attribute__((aligned(64)));
 
-struct pc_local {
-	/* Never NULL: a thread without state points at a shared, idle one. */
-	struct pc_thread *thread;
-	/* How many calls that hold a set's lock are in progress. */
-	volatile uint32_t calls;
-	/* Names the thread in a struct pc_lock; 0 until it takes one. */
-	uint32_t token;
-	/* Its entry in the list of threads, if that is of this generation. */
-	struct pc_member *member;
-	uint32_t generation;
-};
-
-extern __thread struct pc_local pc_local
-	__attribute__((tls_model("initial-exec"), visibility("hidden")));
-
 /* The set that counts the calling thread, or NULL. Async-signal-safe. */
 static inline struct pc_set *pc_running_set(void)
 {
@@ -98,13 +83,6 @@ static inline bool pc_in_call(void)
 {
 	return pc_local.calls ||
 	       (pc_local.thread->view.reading && pc_local.thread->owned);
-}
-
-/* The calling thread's token, which is never 0. */
-uint32_t pc_new_token(void);
-static inline uint32_t pc_token(void)
-{
-	return pc_local.token ? pc_local.token : pc_new_token();
 }
 
 /* Gives the calling thread a state of its own. Returns PAPI's code. */

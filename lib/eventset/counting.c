@@ -58,6 +58,18 @@ static inline int claim_thread(struct pc_set *set)
 	return PAPI_OK;
 }
 
+static inline int open_context(struct pc_set *set)
+{
+	int error = PAPI_OK;
+
+	if (set->target != PC_TARGET_SELF)
+		return pc_set_open_target(set);
+	if (pc_unlikely(!pc_driver_surely_reaches(&set->thread->context)))
+		error = pc_thread_open_context(set->thread);
+	set->context = set->thread->context;
+	return error;
+}
+
 static inline void use_engine(struct pc_set *set,
 			      const struct pc_engine *engine)
 {
@@ -102,7 +114,7 @@ static inline int start(struct pc_set *set)
 			set->handle);
 	error = claim_thread(set);
 	if (!error)
-		error = pc_set_open_target(set);
+		error = open_context(set);
 	if (!error && set->watcher)
 		error = set->watcher->starting(set);
 	if (error)

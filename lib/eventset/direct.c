@@ -3,16 +3,15 @@
  * The engine that counts all of a set's terms at once. The module's counters
  * only ever rise; starting and resetting note where they stand.
  */
+
+/* Here the number of events is no constant, and unrolling would only cost. */
+#define PMUCTR_EACH(i, count) for (i = 0; i < (count); i++)
+
 #include <string.h>
 
 #include "error.h"
 #include "eventset/internal.h"
 #include "init.h"
-
-static inline struct pc_totals *current_base(struct pc_set *set)
-{
-	return &set->direct.base[set->direct.base_index];
-}
 
 /* Only the counted thread may read the hardware. */
 static bool sample_page(const struct pc_set *set, uint64_t *terms)
@@ -23,11 +22,10 @@ static bool sample_page(const struct pc_set *set, uint64_t *terms)
 
 	if (!set->direct.reads_page || set->thread != thread)
 		return false;
-	outer = thread->view.reading;
-	thread->view.reading = outer + 1;
+	outer = pmuctr_enter(&thread->view.reading);
 	done = pmuctr_snapshot(thread->view.page, thread->loaded.counters,
 			       set->direct.first, set->term_count, terms);
-	thread->view.reading = outer;
+	pmuctr_leave(&thread->view.reading, outer);
 	return done;
 }
 
@@ -107,14 +105,13 @@ static inline int sample(struct pc_set *set, const struct pc_totals *base,
 static int direct_read(struct pc_set *set, long long *values, bool reset)
 {
 	struct pc_direct *direct = &set->direct;
-	struct pc_totals now;
-	int error = sample(set, current_base(set),
-			   reset ? &direct->base[!direct->base_index] : &now,
-			   values);
+	struct pc_totals now, *base = direct->base;
+	struct pc_totals *spare = &direct->bases[base == direct->bases];
+	int error = sample(set, base, reset ? spare : &now, values);
 
 	if (reset) {
 		atomic_signal_fence(memory_order_seq_cst);
-		direct->base_index = !direct->base_index;
+		direct->base = spare;
 	}
 	return error;
 }
@@ -144,12 +141,12 @@ static int direct_stop(struct pc_set *set, long long *values)
 
 	if (set->direct.stays)
 		return direct_read(set, values, false);
-	return ask_module(set, true, current_base(set), &now, values);
+	return ask_module(set, true, set->direct.base, &now, values);
 }
 
 static int direct_start(struct pc_set *set)
 {
-	struct pc_totals *base = current_base(set);
+	struct pc_totals *base = set->direct.base;
 
 	if (!pc_plan_prepare(set))
 		return PC_NO_ROOM;

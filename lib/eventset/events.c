@@ -37,7 +37,8 @@ void pc_set_clean(struct pc_set *set)
 	pc_set_invalidate(set);
 	if (set->watcher)
 		set->watcher->release(set);
-	pc_set_close_target(set);
+	if (set->target != PC_TARGET_SELF)
+		pc_driver_close(&set->context);
 	set->watcher = NULL;
 	set->signal = 0;
 	set->event_count = 0;
@@ -191,7 +192,8 @@ __attribute__((cold)) static int refuse_event(const struct pc_set *set,
 }
 
 /* A multiplexed set only needs each event to fit by itself. */
-static bool fits_alone(const struct pc_set *set, const struct pc_event *event)
+__attribute__((noinline)) static bool fits_alone(const struct pc_set *set,
+						 const struct pc_event *event)
 {
 	struct pmuctr_event plan[PC_MAX_TERMS];
 
@@ -199,6 +201,14 @@ static bool fits_alone(const struct pc_set *set, const struct pc_event *event)
 	       (!event->term_count ||
 		pc_assign(event->terms, event->term_count, 0, PC_PLACE_FROM_TOP,
 			  pc_set_modes(set), plan));
+}
+
+static inline bool fits(struct pc_set *set, const struct pc_event *event)
+{
+	if (pc_unlikely(set->state & PAPI_MULTIPLEXING))
+		return fits_alone(set, event);
+	/* Every term has some counter. */
+	return set->term_count <= 1 || pc_plan(set, 0);
 }
 
 static int add(struct pc_set *set, const struct pc_event *event)
@@ -221,9 +231,7 @@ static int add(struct pc_set *set, const struct pc_event *event)
 	entry->event = event;
 	entry->period = 0;
 	share_terms(set, entry);
-	if (pc_unlikely(set->state & PAPI_MULTIPLEXING ?
-				!fits_alone(set, event) :
-				!pc_plan(set, 0))) {
+	if (pc_unlikely(!fits(set, event))) {
 		error = refuse_event(set, event->code);
 		set->term_count = old_terms;
 		return error;
@@ -241,7 +249,7 @@ int PAPI_add_event(int handle, int code)
 	bool was_bound;
 	int error = pc_set_get(handle, PC_CHANGE_STOPPED, &set);
 
-	if (error)
+	if (pc_unlikely(error))
 		return error;
 	was_bound = set->bound;
 	error = pc_event_resolve(code, &event);

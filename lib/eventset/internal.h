@@ -3,21 +3,16 @@
 #ifndef PC_EVENTSET_INTERNAL_H
 #define PC_EVENTSET_INTERNAL_H
 
-#include "eventset.h"
-#include "thread.h"
+#include "eventset/table.h"
 
 /* So that calls between the library's files are direct. */
 #pragma GCC visibility push(hidden)
 
 /* table.c */
-int pc_refuse_nested_change(void) __attribute__((cold));
 void pc_sets_after_fork(void);
 void pc_sets_destroy_all(void);
 /* Those that the calling thread created, unless another runs them. */
 void pc_sets_destroy_own(void);
-
-/* pc_set_get(), and PAPI_ENOCMP for a set that has no component yet. */
-int pc_set_get_bound(int handle, enum pc_access access, struct pc_set **set);
 
 /* events.c */
 int pc_set_bind(struct pc_set *set);
@@ -41,7 +36,25 @@ void pc_set_leave_thread(struct pc_thread *thread);
  * of up to PC_WINDOW counters, after as many of the first.
  */
 #define PC_WINDOW 4
-bool pc_plan(struct pc_set *set, uint64_t taken);
+
+PC_INLINE bool pc_plan(struct pc_set *set, uint64_t taken)
+{
+	struct pc_direct *direct = &set->direct;
+	/* Only a thread's own sets gain by the low counters: leave those. */
+	enum pc_placement placement = set->target == PC_TARGET_SELF &&
+						      !set->watcher ?
+					      PC_PLACE_IN_ORDER :
+					      PC_PLACE_FROM_TOP;
+	enum pc_fit fit = pc_assign(set->terms, set->term_count, taken,
+				    placement, pc_set_modes(set), direct->plan);
+
+	direct->in_order = fit == PC_FIT_IN_ORDER;
+	direct->displaced = taken != 0;
+	direct->studied = false;
+	direct->planned = fit != PC_NO_FIT;
+	return direct->planned;
+}
+
 /* Brings the plan up to date. False if the terms do not fit. */
 bool pc_plan_prepare(struct pc_set *set);
 /* Whether the thread's configuration serves the set, from direct.first on. */
@@ -56,7 +69,6 @@ void pc_direct_values(const struct pc_set *set,
 
 /* target.c */
 int pc_set_open_target(struct pc_set *set);
-void pc_set_close_target(struct pc_set *set);
 int pc_set_attach(struct pc_set *set, unsigned long tid);
 int pc_set_detach(struct pc_set *set);
 int pc_set_attach_cpu(struct pc_set *set, unsigned int cpu);
@@ -64,8 +76,9 @@ int pc_set_inherit(struct pc_set *set, int inherit);
 int pc_set_granularity(struct pc_set *set, int granularity);
 int pc_set_multiplex(struct pc_set *set, int ns, int flags);
 
-/* tuned.c */
-const struct pc_tuned_calls *pc_tuned_calls(const struct pc_set *set);
+/* tuned.c: by the first counter, and the number of events less one. */
+extern const struct pc_tuned_calls pc_tuned_variants[PC_WINDOW + 1]
+						    [PMUCTR_VIEW_EVENTS];
 int pc_tuned_rebase(int handle);
 
 /* In view.reading during a tuned call that changes the set. Reads add 1. */
@@ -73,10 +86,6 @@ int pc_tuned_rebase(int handle);
 
 /* ThreadSanitizer cannot see the barrier that orders the tuned path. */
 #define PC_UNCHECKED __attribute__((no_sanitize("thread")))
-
-/* lending.c */
-void pc_tuned_lend(struct pc_set *set);
-bool pc_tuned_reclaim(struct pc_set *set);
 
 static inline void pc_tuned_forget(struct pc_thread *thread)
 {

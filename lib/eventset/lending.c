@@ -21,19 +21,20 @@ static inline uint64_t key_of(const struct pc_set *set)
 PC_UNCHECKED void pc_tuned_lend(struct pc_set *set)
 {
 	struct pc_thread *thread = pc_local.thread;
-	const struct pc_direct *direct = &set->direct;
+	const uint64_t *base = set->direct.base->term;
 	uint64_t key = key_of(set);
 
 	if (set->thread != thread || thread->tuned != set || set->written ||
 	    set->watcher || pc_local.calls > 1 || thread->view.reading)
 		return;
 	for (int i = 0; i < set->event_count; i++)
-		thread->view.base[i] = direct->base[direct->base_index].term[i];
-	thread->calls = pc_tuned_calls(set);
+		pmuctr_view_base(&thread->view)[i] = base[i];
+	thread->calls =
+		&pc_tuned_variants[set->direct.first][set->event_count - 1];
 	atomic_signal_fence(memory_order_seq_cst);
 	set->lent = true;
 	thread->view.key = set->running ? key : 0;
-	thread->ready = direct->stays ? key : 0;
+	thread->ready = set->direct.stays ? key : 0;
 }
 
 /* The thread may have gone on to another set, whose key must stay. */
@@ -74,15 +75,14 @@ PC_UNCHECKED bool pc_tuned_reclaim(struct pc_set *set)
 	struct pc_direct *direct = &set->direct;
 
 	if (__atomic_load_n(&thread->tuned, __ATOMIC_ACQUIRE) == set) {
-		if (thread == pc_local.thread) {
+		if (pc_likely(thread == pc_local.thread)) {
 			thread->view.key = 0;
 			thread->ready = 0;
 		} else if (!quiesce(set)) {
 			return false;
 		}
 		for (int i = 0; set->running && i < set->event_count; i++)
-			direct->base[direct->base_index].term[i] =
-				thread->view.base[i];
+			direct->base->term[i] = thread->view.base[i];
 		atomic_signal_fence(memory_order_seq_cst);
 	}
 	set->lent = false;

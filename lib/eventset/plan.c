@@ -16,28 +16,6 @@
 /* Others may take counters between one attempt and the next. */
 #define MAX_PLACEMENTS 4
 
-bool pc_plan(struct pc_set *set, uint64_t taken)
-{
-	struct pc_direct *direct = &set->direct;
-	/* Only a thread's own sets gain by the low counters: leave those. */
-	enum pc_placement placement = set->target == PC_TARGET_SELF &&
-						      !set->watcher ?
-					      PC_PLACE_IN_ORDER :
-					      PC_PLACE_FROM_TOP;
-	enum pc_fit fit = PC_FIT;
-
-	if (pc_unlikely(set->term_count > PMUCTR_MAX_EVENTS))
-		fit = PC_NO_FIT;
-	else if (pc_likely(set->term_count))
-		fit = pc_assign(set->terms, set->term_count, taken, placement,
-				pc_set_modes(set), direct->plan);
-	direct->in_order = fit == PC_FIT_IN_ORDER;
-	direct->displaced = taken != 0;
-	direct->studied = false;
-	direct->planned = fit != PC_NO_FIT;
-	return direct->planned;
-}
-
 /* Completes a plan, and notes what follows from it. */
 static inline void study_plan(struct pc_set *set)
 {
@@ -91,10 +69,10 @@ bool pc_plan_prepare(struct pc_set *set)
 static inline bool is_loaded_at(const struct pc_set *set,
 				const struct pc_loaded *loaded, int first)
 {
-	for (int i = 0; i < set->term_count; i++) {
-		const struct pmuctr_event *ours = &set->direct.plan[i];
-		const struct pmuctr_event *theirs = &loaded->events[first + i];
+	const struct pmuctr_event *ours = set->direct.plan;
+	const struct pmuctr_event *theirs = loaded->events + first;
 
+	for (int left = set->term_count; left; left--, ours++, theirs++) {
 		if (ours->code != theirs->code ||
 		    ours->counter + first != theirs->counter ||
 		    ours->kinds != theirs->kinds ||
@@ -109,7 +87,7 @@ static inline bool can_share(const struct pc_set *set)
 	const struct pc_direct *direct = &set->direct;
 
 	return direct->stays && direct->in_order && !direct->alone &&
-	       set->term_count <= PC_WINDOW &&
+	       set->term_count && set->term_count <= PC_WINDOW &&
 	       /* In order, only the last term can take a pair of counters. */
 	       !(direct->plan[set->term_count - 1].flags & PMUCTR_EVENT_PAIR);
 }

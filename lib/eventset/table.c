@@ -8,24 +8,14 @@
 #include "eventset/internal.h"
 #include "init.h"
 
-#define ROW_SIZE 512
-#define MAX_SETS (512 * ROW_SIZE)
-
 /* How long to wait for a thread that was interrupted while it changed a set. */
 #define PAUSE_NS 100000
 #define MAX_PAUSES 20000
 
-/* These only grow, under the library lock, so finding a set takes no lock. */
-static struct pc_set **rows[MAX_SETS / ROW_SIZE];
-static atomic_int allocated;
+struct pc_set_table pc_sets;
 
 /* Under the library lock: no handle below this is free. */
 static int first_free;
-
-static inline struct pc_set *set_at(unsigned int handle)
-{
-	return rows[handle / ROW_SIZE][handle % ROW_SIZE];
-}
 
 int pc_refuse_nested_change(void)
 {
@@ -34,27 +24,15 @@ int pc_refuse_nested_change(void)
 		"a signal handler cannot change an event set while it interrupts another PAPI call; read the set and keep the difference, or try at the next signal");
 }
 
-static inline void lock(struct pc_set *set)
-{
-	pc_local.calls++;
-	pc_lock(&set->lock);
-}
-
-static inline void unlock(struct pc_set *set)
-{
-	pc_unlock(&set->lock);
-	pc_local.calls--;
-}
-
 __attribute__((noinline)) static int reclaim_patiently(struct pc_set *set)
 {
 	static const struct timespec pause = { .tv_nsec = PAUSE_NS };
 
 	for (int i = 0; i < MAX_PAUSES; i++) {
 		/* A handler on that thread may be waiting for the lock. */
-		unlock(set);
+		pc_set_unlock(set);
 		clock_nanosleep(CLOCK_MONOTONIC, 0, &pause, NULL);
-		lock(set);
+		pc_set_lock(set);
 		if (!set->lent || pc_tuned_reclaim(set))
 			return PAPI_OK;
 	}
@@ -64,78 +42,50 @@ __attribute__((noinline)) static int reclaim_patiently(struct pc_set *set)
 		set->handle);
 }
 
-static inline bool must_reclaim(const struct pc_set *set, enum pc_access access)
+int pc_set_admit(struct pc_set *set, enum pc_access access)
 {
-	return set->lent &&
-	       (access >= PC_CHANGE ||
-		(access == PC_SAMPLE && set->thread != pc_local.thread));
-}
-
-int pc_set_get(int handle, enum pc_access access, struct pc_set **result)
-{
-	struct pc_set *set;
 	int error = PAPI_OK;
 
-	pc_check_fork();
-	if (pc_unlikely((unsigned int)handle >=
-			(unsigned int)atomic_load_explicit(
-				&allocated, memory_order_acquire)))
-		return pc_fail(PAPI_ENOEVST);
-	if (pc_unlikely(access >= PC_CHANGE && pc_in_call()))
-		return pc_refuse_nested_change();
-	set = set_at(handle);
-	lock(set);
-	if (must_reclaim(set, access) && pc_unlikely(!pc_tuned_reclaim(set)))
+	if (pc_set_must_reclaim(set, access) && !pc_tuned_reclaim(set))
 		error = reclaim_patiently(set);
-	if (pc_unlikely(error || !set->exists ||
-			(access == PC_CHANGE_STOPPED && set->running))) {
+	if (error || !set->exists ||
+	    (access == PC_CHANGE_STOPPED && set->running)) {
 		int refusal = set->exists ? PAPI_EISRUN : PAPI_ENOEVST;
 
 		pc_set_put(set);
 		return error ? error : pc_fail(refusal);
 	}
-	*result = set;
 	return PAPI_OK;
 }
 
-void pc_set_put(struct pc_set *set)
+int pc_set_refuse_unbound(struct pc_set *set)
 {
-	if (set->tunable && !set->lent)
-		pc_tuned_lend(set);
-	unlock(set);
-}
-
-int pc_set_get_bound(int handle, enum pc_access access, struct pc_set **set)
-{
-	int error = pc_set_get(handle, access, set);
-
-	if (pc_likely(error || (*set)->bound))
-		return error;
-	pc_set_put(*set);
+	pc_set_put(set);
 	return pc_fail_because(
 		PAPI_ENOCMP,
 		"event set %d has no component yet; first add an event, or call PAPI_assign_eventset_component(set, 0)",
-		handle);
+		set->handle);
 }
 
 __attribute__((noinline)) static int allocate(int handle)
 {
-	struct pc_set ***row = &rows[handle / ROW_SIZE];
+	struct pc_set ***row = &pc_sets.rows[handle / PC_SETS_PER_ROW];
 	struct pc_set *set;
 
-	if (handle == MAX_SETS)
+	if (handle == PC_MAX_SETS)
 		return pc_fail_because(
 			PAPI_ENOMEM,
 			"a process can have %d event sets; destroy those that it has done with",
-			MAX_SETS);
+			PC_MAX_SETS);
 	if (!*row)
-		*row = calloc(ROW_SIZE, sizeof(**row));
+		*row = calloc(PC_SETS_PER_ROW, sizeof(**row));
 	set = *row ? calloc(1, sizeof(*set)) : NULL;
 	if (!set)
 		return pc_fail(PAPI_ENOMEM);
 	set->handle = handle;
-	(*row)[handle % ROW_SIZE] = set;
-	allocated = handle + 1;
+	set->direct.base = set->direct.bases;
+	(*row)[handle % PC_SETS_PER_ROW] = set;
+	pc_sets.count = handle + 1;
 	return PAPI_OK;
 }
 
@@ -153,12 +103,12 @@ int PAPI_create_eventset(int *handle)
 	if (error)
 		return error;
 	pc_library_lock();
-	while (first_free < allocated && set_at(first_free)->exists)
+	while (first_free < pc_sets.count && pc_set_at(first_free)->exists)
 		first_free++;
-	if (first_free == allocated)
+	if (first_free == pc_sets.count)
 		error = allocate(first_free);
 	if (!error) {
-		struct pc_set *set = set_at(first_free++);
+		struct pc_set *set = pc_set_at(first_free++);
 
 		set->creator = pc_local.token;
 		set->exists = true;
@@ -169,7 +119,7 @@ int PAPI_create_eventset(int *handle)
 }
 
 /* It keeps its arrays, for the next set that gets this handle. */
-static void destroy(struct pc_set *set)
+PC_INLINE void destroy(struct pc_set *set)
 {
 	if (set->bound)
 		pc_set_clean(set);
@@ -213,8 +163,8 @@ static void destroy_sets(bool own_only)
 	struct pc_set *set;
 
 	pc_debug_suspend();
-	for (int handle = 0; handle < allocated; handle++) {
-		set = set_at(handle);
+	for (int handle = 0; handle < pc_sets.count; handle++) {
+		set = pc_set_at(handle);
 		if (!set->exists || (own_only && set->creator != pc_token()) ||
 		    pc_set_get(handle, PC_CHANGE, &set))
 			continue;
@@ -241,8 +191,8 @@ void pc_sets_destroy_own(void)
 
 void pc_sets_after_fork(void)
 {
-	for (int handle = 0; handle < allocated; handle++) {
-		struct pc_set *set = set_at(handle);
+	for (int handle = 0; handle < pc_sets.count; handle++) {
+		struct pc_set *set = pc_set_at(handle);
 
 		pc_lock_after_fork(&set->lock);
 		if (set->exists)

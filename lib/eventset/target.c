@@ -26,12 +26,6 @@ static int open_context(struct pc_context *context, enum pc_target target,
 	return PAPI_OK;
 }
 
-void pc_set_close_target(struct pc_set *set)
-{
-	if (set->target != PC_TARGET_SELF)
-		pc_driver_close(&set->context);
-}
-
 /* Changes nothing if it fails. */
 static int retarget(struct pc_set *set, enum pc_target target, int id,
 		    uint32_t flags)
@@ -51,7 +45,8 @@ static int retarget(struct pc_set *set, enum pc_target target, int id,
 	if (error)
 		return error;
 	pc_set_invalidate(set);
-	pc_set_close_target(set);
+	if (set->target != PC_TARGET_SELF)
+		pc_driver_close(&set->context);
 	set->context = context;
 	set->target = target;
 	set->target_id = id;
@@ -71,11 +66,6 @@ int pc_set_open_target(struct pc_set *set)
 	bool was_open = set->context.opening;
 	int error;
 
-	if (pc_likely(set->target == PC_TARGET_SELF)) {
-		error = pc_thread_open_context(set->thread);
-		set->context = set->thread->context;
-		return error;
-	}
 	if (pc_driver_reaches(&set->context))
 		return PAPI_OK;
 	error = retarget(set, set->target, set->target_id, set->open_flags);

@@ -44,7 +44,7 @@ INLINE int read_n(int handle, long long *values, struct pc_thread *thread,
 {
 	bool done = pmuctr_view_values(&thread->view, values, first, count);
 
-	thread->view.reading = outer;
+	pmuctr_leave(&thread->view.reading, outer);
 	return pc_likely(done) ? PAPI_OK : pc_read(handle, values);
 }
 
@@ -60,8 +60,8 @@ INLINE int accum_n(int handle, long long *values, struct pc_thread *thread,
 	}
 	PMUCTR_EACH(i, count) {
 		values[i] = (long long)(values[i] + totals[i] -
-					thread->view.base[i]);
-		thread->view.base[i] = totals[i];
+					pmuctr_view_base(&thread->view)[i]);
+		pmuctr_view_base(&thread->view)[i] = totals[i];
 	}
 	return end_change(thread);
 }
@@ -77,7 +77,7 @@ INLINE int reset_n(int handle, long long *unused, struct pc_thread *thread,
 		return pc_reset(handle);
 	}
 	PMUCTR_EACH(i, count)
-		thread->view.base[i] = totals[i];
+		pmuctr_view_base(&thread->view)[i] = totals[i];
 	return end_change(thread);
 }
 
@@ -102,7 +102,8 @@ INLINE int start_n(int handle, long long *unused, struct pc_thread *thread,
 	if (!snapshot(thread, first, count, totals))
 		return start_failed(handle, thread);
 	PMUCTR_EACH(i, count)
-		thread->view.base[i] = totals[i];
+		pmuctr_view_base(&thread->view)[i] = totals[i];
+	atomic_signal_fence(memory_order_seq_cst);
 	set->running = true;
 	thread->running = set;
 	thread->view.key = key;
@@ -114,6 +115,7 @@ INLINE int stop_n(int handle, long long *values, struct pc_thread *thread,
 {
 	uint64_t totals[PMUCTR_VIEW_EVENTS];
 	struct pc_set *set;
+	long long *saved;
 	int i;
 
 	if (!snapshot(thread, first, count, totals)) {
@@ -121,9 +123,10 @@ INLINE int stop_n(int handle, long long *values, struct pc_thread *thread,
 		return pc_stop(handle, values);
 	}
 	set = thread->tuned;
+	saved = set->saved;
 	PMUCTR_EACH(i, count) {
-		totals[i] -= thread->view.base[i];
-		set->saved[i] = (long long)totals[i];
+		totals[i] -= pmuctr_view_base(&thread->view)[i];
+		saved[i] = (long long)totals[i];
 	}
 	/* A signal handler reads the saved values as soon as it is stopped. */
 	atomic_signal_fence(memory_order_seq_cst);
@@ -162,7 +165,7 @@ INLINE int stop_n(int handle, long long *values, struct pc_thread *thread,
 
 WINDOWS(DEFINE)
 
-static const struct pc_tuned_calls variants[PC_WINDOW + 1][PMUCTR_VIEW_EVENTS] = {
+const struct pc_tuned_calls pc_tuned_variants[][PMUCTR_VIEW_EVENTS] = {
 	WINDOWS(LIST)
 };
 /* clang-format on */
@@ -170,12 +173,11 @@ static const struct pc_tuned_calls variants[PC_WINDOW + 1][PMUCTR_VIEW_EVENTS] =
 PC_UNCHECKED int PAPI_read(int handle, long long *values)
 {
 	struct pc_thread *thread = pc_local.thread;
-	uint32_t outer = thread->view.reading;
+	uint32_t outer = pmuctr_enter(&thread->view.reading);
 
-	thread->view.reading = outer + 1;
 	if (names(thread->view.key, handle) && pc_likely(values))
 		return thread->calls->read(handle, values, thread, outer);
-	thread->view.reading = outer;
+	pmuctr_leave(&thread->view.reading, outer);
 	return pc_read(handle, values);
 }
 
@@ -253,9 +255,4 @@ PC_UNCHECKED int PAPI_stop(int handle, long long *values)
 		end_change(thread);
 	}
 	return pc_stop(handle, values);
-}
-
-const struct pc_tuned_calls *pc_tuned_calls(const struct pc_set *set)
-{
-	return &variants[set->direct.first][set->event_count - 1];
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "error.h"
+#include "eventset/table.h"
 #include "monotonic.h"
 #include "multiplex/multiplex.h"
 #include "multiplex/rotation.h"

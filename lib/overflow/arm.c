@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "error.h"
+#include "eventset/table.h"
 #include "overflow/watch.h"
 
 struct request {
