@@ -66,9 +66,11 @@ static void evaluate(const struct pc_set *set, const struct pc_totals *now,
 	for (int i = 0; set->direct.uses_software && i < PC_SOFTWARE_SOURCES;
 	     i++)
 		software[i] = now->software[i] - base->software[i];
-	for (int i = 0; i < set->event_count; i++)
-		values[i] = pc_event_value(set->events[i].event, terms,
-					   set->events[i].slots, software);
+	for (int i = 0; i < set->event_count; i++) {
+		const struct pc_set_event *entry = &set->events[i];
+
+		values[i] = entry->event->plain ? (long long)terms[entry->slots[0]] : pc_event_value(entry->event, terms, entry->slots, software);
+	}
 }
 
 /* Fills @now and any @values, even if the module cannot be asked. */

@@ -46,7 +46,7 @@ int pc_set_admit(struct pc_set *set, enum pc_access access)
 {
 	int error = PAPI_OK;
 
-	if (pc_set_must_reclaim(set, access) && !pc_tuned_reclaim(set))
+	if (pc_set_must_reclaim(set, access) && pc_unlikely(!pc_tuned_reclaim(set)))
 		error = reclaim_patiently(set);
 	if (error || !set->exists ||
 	    (access == PC_CHANGE_STOPPED && set->running)) {
@@ -100,7 +100,7 @@ int PAPI_create_eventset(int *handle)
 			PAPI_EINVAL,
 			"the handle must hold PAPI_NULL when its event set is created");
 	error = pc_registry_join();
-	if (error)
+	if (pc_unlikely(error))
 		return error;
 	pc_library_lock();
 	while (first_free < pc_sets.count && pc_set_at(first_free)->exists)

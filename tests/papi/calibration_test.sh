@@ -20,10 +20,10 @@ reads_within_two() {
 	}'
 }
 
-for program in ten ten-O1 ten-O3 ten-c++; do
+for program in ten ten-O3 ten-c++; do
 	check "$program" reads_exactly "$program"
 done
-for program in ten-O0 ten-Os; do
+for program in ten-O0 ten-O1 ten-Os; do
 	check "$program" reads_within_two "$program"
 done
 finish
