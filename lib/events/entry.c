@@ -44,14 +44,23 @@ void pc_entry_set(struct pc_entry *entry, char **field, const char *text)
 	entry->out_of_memory |= !*field;
 }
 
+/* Whether @text has the sentence, if only as the start of a longer one. */
+static bool says(const char *text, const char *sentence)
+{
+	size_t length = strlen(sentence);
+
+	length -= sentence[length - 1] == '.';
+	return text && memmem(text, strlen(text), sentence, length);
+}
+
 void pc_entry_add_note(struct pc_entry *entry, const char *note)
 {
 	char *both;
 
-	if (!entry->note || !note) {
-		pc_entry_set(entry, &entry->note, note);
-	} else if (strstr(entry->note, note)) {
+	if (!note || !*note || says(entry->note, note))
 		return;
+	if (!entry->note) {
+		pc_entry_set(entry, &entry->note, note);
 	} else if (asprintf(&both, "%s %s", entry->note, note) < 0) {
 		entry->out_of_memory = true;
 	} else {

@@ -24,13 +24,14 @@ struct pc_entry {
 	struct pc_step *steps;
 	unsigned int step_count;
 	bool out_of_memory;
+	struct pc_entry *next; /* in a list of registry.c */
 
 	/* The rest belongs to listing.c, and changes under the lock. */
 	int pfm_event; /* or -1 */
 	const char *mask_description;
 	struct pc_entry *unmasked;
 	int next_mask;
-	bool listed;
+	unsigned int listing; /* the last attempt at a list that took it */
 	struct pc_entry *next_listed;
 };
 

@@ -223,8 +223,10 @@ static void read_file(struct reader *reader, bool replaces_presets)
 	read_lines(reader, text);
 	free(text);
 	if (!replaces_presets) {
-		free(option_path);
+		char *earlier = option_path;
+
 		option_path = strdup(reader->path);
+		free(earlier);
 	}
 }
 

@@ -160,34 +160,42 @@ static void describe(const struct pc_entry *entry, PAPI_event_info_t *info)
 
 	/* PAPI's utilities look for "masks:". */
 	text = pc_text_start(info->long_descr, sizeof(info->long_descr));
-	if (entry->mask_description)
+	if (entry->unmasked)
+		description = entry->unmasked->description;
+	if (entry->unmasked || entry->mask_description)
 		pc_text_add(&text, "%.500s, masks:%s", description ?: "",
-			    entry->mask_description);
+			    entry->mask_description    ?:
+				    entry->description ?:
+							 "");
 	else
 		pc_text_add(&text, "%s", description ?: "");
 }
 
-static int find(int code, struct pc_entry **entry)
+/* Before init, presets have their names and descriptions, in @spare. */
+static int find(int code, struct pc_entry **entry, struct pc_entry *spare)
 {
-	int error;
-
-	if (!pc_events_ready())
-		return pc_fail(PAPI_ENOINIT);
-	error = pc_entry_with_code(code, entry);
-	if (error == PAPI_OK)
-		return PAPI_OK;
-	if (error == PAPI_ENOMEM)
-		return pc_fail(error);
-	return pc_fail(IS_PRESET(code) ? PAPI_ENOTPRESET : PAPI_ENOEVNT);
+	if (pc_events_ready())
+		return pc_entry_with_code(code, entry);
+	if (!IS_PRESET(code) || code >= PAPI_END)
+		return PAPI_ENOINIT;
+	*spare = (struct pc_entry){
+		.event.code = code,
+		.refusal = "the library is not initialised",
+	};
+	*entry = spare;
+	return PAPI_OK;
 }
 
 int PAPI_get_event_info(int event, PAPI_event_info_t *info)
 {
-	struct pc_entry *entry = NULL;
-	int error = info ? find(event, &entry) : pc_fail(PAPI_EINVAL);
+	struct pc_entry *entry, spare;
+	int error;
 
-	if (!entry)
-		return error;
+	if (!info)
+		return pc_fail(PAPI_EINVAL);
+	error = find(event, &entry, &spare);
+	if (error)
+		return pc_fail(error == PAPI_EINVAL ? PAPI_ENOTPRESET : error);
 	memset(info, 0, sizeof(*info));
 	pc_library_lock();
 	describe(entry, info);
@@ -201,12 +209,18 @@ int PAPI_get_event_info(int event, PAPI_event_info_t *info)
 
 int PAPI_event_code_to_name(int event, char *name)
 {
-	struct pc_entry *entry = NULL;
-	int error = name ? find(event, &entry) : pc_fail(PAPI_EINVAL);
+	struct pc_entry *entry, spare;
 	size_t length;
+	int error;
 
-	if (!entry)
-		return error;
+	if (!name)
+		return pc_fail(PAPI_EINVAL);
+	error = find(event, &entry, &spare);
+	/* PAPI has these two the other way round than for the information. */
+	if (error == PAPI_EINVAL || error == PAPI_ENOEVNT)
+		error = IS_PRESET(event) ? PAPI_ENOTPRESET : PAPI_ENOEVNT;
+	if (error)
+		return pc_fail(error);
 	/* Callers may give less room than is due, so do not pad. */
 	length = strnlen(name_of(entry), PAPI_MAX_STR_LEN - 1);
 	*(char *)mempcpy(name, name_of(entry), length) = '\0';

@@ -31,6 +31,7 @@ struct list {
 };
 
 static struct pc_entry *listed;
+static unsigned int attempts;
 
 /* The entry of @stem:@mask, or NULL; only a lack of memory is an error. */
 static struct pc_entry *masked(const char *stem, const char *mask, int *error)
@@ -116,10 +117,10 @@ static void offer(struct list *list, const char *pmu, const char *name,
 	snprintf(full, sizeof(full), "%s%s%.*s", pmu, *pmu ? "::" : "",
 		 (int)length, name);
 	entry = masked(full, "", &list->error);
-	if (!entry || entry->listed ||
+	if (!entry || entry->listing == attempts ||
 	    (entry->refusal && !countable_mask(entry, &mask, &list->error)))
 		return;
-	entry->listed = true;
+	entry->listing = attempts;
 	*list->end = entry;
 	list->end = &entry->next_listed;
 }
@@ -173,13 +174,11 @@ int pc_first_listed(struct pc_entry **first)
 	struct list list = { .end = &list.first };
 
 	if (!listed && pc_machine.cpu) {
+		attempts++;
 		offer_all(&list);
 		*list.end = NULL;
 		if (!list.error)
 			listed = list.first;
-		else
-			for (; list.first; list.first = list.first->next_listed)
-				list.first->listed = false;
 	}
 	*first = listed;
 	return list.error;

@@ -117,6 +117,14 @@ static int enumerate_codes(int *event, int modifier)
 		code &= PAPI_UE_MASK;
 	else if ((code & PAPI_UE_AND_MASK) < PAPI_MAX_PRESET_EVENTS)
 		code++;
+	if (IS_PRESET(code) && modifier != PAPI_PRESET_ENUM_AVAIL) {
+		if (code >= PAPI_END)
+			return PAPI_ENOEVNT;
+		*event = code;
+		return PAPI_OK;
+	}
+	if (!pc_events_ready())
+		return pc_fail(PAPI_ENOINIT);
 	for (;; code++) {
 		int error = pc_entry_with_code(code, &entry);
 
@@ -143,10 +151,10 @@ static int next_native(int code, int modifier, struct pc_entry **next)
 		return PAPI_OK;
 	if (modifier == PAPI_NTV_ENUM_UMASKS)
 		return pc_next_mask(entry, next);
+	if (entry->unmasked && !entry->listing)
+		entry = entry->unmasked;
 	if (modifier == PAPI_ENUM_EVENTS)
-		*next = (entry->listed || !entry->unmasked ? entry :
-							     entry->unmasked)
-				->next_listed;
+		*next = entry->next_listed;
 	return PAPI_OK;
 }
 
@@ -171,11 +179,11 @@ int PAPI_enum_event(int *event, int modifier)
 {
 	if (!event || !(*event & PAPI_UE_MASK))
 		return pc_fail(PAPI_EINVAL);
+	if (!IS_NATIVE(*event))
+		return enumerate_codes(event, modifier);
 	if (!pc_events_ready())
 		return pc_fail(PAPI_ENOINIT);
-	if (IS_NATIVE(*event))
-		return enumerate_natives(event, modifier);
-	return enumerate_codes(event, modifier);
+	return enumerate_natives(event, modifier);
 }
 
 int PAPI_enum_cmp_event(int *event, int modifier, int component)

@@ -3,10 +3,12 @@
  * Codes and their entries. An entry is complete before it is published, so
  * looking up a code takes no lock. Built-in presets and native events outlive
  * PAPI_shutdown(), and with them the codes that a program has kept.
+ *
+ * Each structure here changes by a single store, so that it is whole in the
+ * child of a fork() that caught another thread under the lock.
  */
 #include "events/registry.h"
 
-#include <search.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +21,7 @@
 
 #define NATIVES_PER_BLOCK 256
 #define NATIVE_BLOCKS 1024
+#define NAME_BUCKETS 512
 
 typedef _Atomic(struct pc_entry *) slot_t;
 
@@ -30,13 +33,12 @@ static bool presets_withdrawn;
 
 static struct pc_entry **native_blocks[NATIVE_BLOCKS];
 static atomic_uint native_count;
-static void *natives_by_name;
+static slot_t natives_by_name[NAME_BUCKETS];
 
 static slot_t user_events[PAPI_MAX_USER_EVENTS];
 
 /* All entries from event files: a set may hold one that was redefined. */
-static struct pc_entry **definitions;
-static size_t definition_count;
+static slot_t definitions;
 
 bool pc_events_ready(void)
 {
@@ -67,16 +69,21 @@ static struct pc_entry *build_preset(unsigned int index)
 	return pc_entry_finish(entry);
 }
 
-static int keep_until_shutdown(struct pc_entry *entry)
+static void prepend(slot_t *list, struct pc_entry *entry)
 {
-	struct pc_entry **more = reallocarray(definitions, definition_count + 1,
-					      sizeof(struct pc_entry *));
+	entry->next = *list;
+	*list = entry;
+}
 
-	if (!more)
-		return PAPI_ENOMEM;
-	definitions = more;
-	definitions[definition_count++] = entry;
-	return PAPI_OK;
+static void free_all(slot_t *list)
+{
+	struct pc_entry *entry = published(list), *next;
+
+	atomic_store_explicit(list, NULL, memory_order_release);
+	for (; entry; entry = next) {
+		next = entry->next;
+		pc_entry_free(entry);
+	}
 }
 
 static struct pc_entry *first_use_of_preset(unsigned int index)
@@ -89,10 +96,8 @@ static struct pc_entry *first_use_of_preset(unsigned int index)
 		return built_in_presets[index];
 	}
 	entry = build_preset(index);
-	if (entry && keep_until_shutdown(entry)) {
-		pc_entry_free(entry);
-		return NULL;
-	}
+	if (entry)
+		prepend(&definitions, entry);
 	return entry;
 }
 
@@ -130,10 +135,13 @@ int pc_entry_with_code(int code, struct pc_entry **entry)
 	return *entry ? PAPI_OK : PAPI_ENOEVNT;
 }
 
-static int by_name(const void *a, const void *b)
+static slot_t *bucket_of(const char *name)
 {
-	return pc_name_compare(((const struct pc_entry *)a)->name,
-			       ((const struct pc_entry *)b)->name);
+	unsigned int hash = 0;
+
+	for (; *name; name++)
+		hash = hash * 31 + (unsigned char)pc_fold(*name);
+	return &natives_by_name[hash % NAME_BUCKETS];
 }
 
 static bool add_native(struct pc_entry *entry)
@@ -145,26 +153,24 @@ static bool add_native(struct pc_entry *entry)
 	if (!native_blocks[block])
 		native_blocks[block] =
 			calloc(NATIVES_PER_BLOCK, sizeof(struct pc_entry *));
-	if (!native_blocks[block] || !tsearch(entry, &natives_by_name, by_name))
+	if (!native_blocks[block])
 		return false;
 	entry->event.code = (int)index | PAPI_NATIVE_MASK;
 	*native_at(index) = entry;
 	native_count = index + 1;
+	prepend(bucket_of(entry->name), entry);
 	return true;
 }
 
 int pc_native_named(const char *name, struct pc_entry **entry, const char **why)
 {
-	const struct pc_entry key = { .name = (char *)name };
-	struct pc_entry **known = tfind(&key, &natives_by_name, by_name);
 	struct pc_entry *built;
 	int error;
 
 	*why = NULL;
-	if (known) {
-		*entry = *known;
-		return PAPI_OK;
-	}
+	for (*entry = *bucket_of(name); *entry; *entry = (*entry)->next)
+		if (pc_name_equal((*entry)->name, name))
+			return PAPI_OK;
 	if (!pc_machine.cpu)
 		return PAPI_ECMP_DISABLED;
 	error = pc_native_build(name, &built, why);
@@ -214,8 +220,7 @@ int pc_define(struct pc_entry *entry)
 
 	if (!slot)
 		return PAPI_ECOUNT;
-	if (keep_until_shutdown(entry))
-		return PAPI_ENOMEM;
+	prepend(&definitions, entry);
 	entry->event.code = preset >= 0 ?
 				    preset | PAPI_PRESET_MASK :
 				    (int)(slot - user_events) | PAPI_UE_MASK;
@@ -283,15 +288,9 @@ static void forget_definitions(void)
 	for (int i = 0; i < PAPI_MAX_USER_EVENTS; i++)
 		atomic_store_explicit(&user_events[i], NULL,
 				      memory_order_relaxed);
-	while (definition_count)
-		pc_entry_free(definitions[--definition_count]);
+	free_all(&definitions);
 	presets_withdrawn = false;
 	pc_files_forget();
-}
-
-static void free_native(void *entry)
-{
-	pc_entry_free(entry);
 }
 
 static void forget_machine(void)
@@ -300,9 +299,10 @@ static void forget_machine(void)
 		pc_entry_free(built_in_presets[i]);
 		built_in_presets[i] = NULL;
 	}
+	if (native_count)
+		for (int i = 0; i < NAME_BUCKETS; i++)
+			free_all(&natives_by_name[i]);
 	native_count = 0;
-	tdestroy(natives_by_name, free_native);
-	natives_by_name = NULL;
 	pc_listing_forget();
 	pc_pfm_forget();
 }

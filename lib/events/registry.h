@@ -27,7 +27,7 @@ int pc_fail_refused(const struct pc_entry *entry);
 
 /*
  * Gives the entry of an event file the code of its name, or a new one, and
- * keeps it until shutdown. PAPI_ECOUNT or PAPI_ENOMEM leave it to the caller.
+ * keeps it until shutdown. PAPI_ECOUNT leaves it to the caller.
  */
 int pc_define(struct pc_entry *entry);
 
