@@ -5,8 +5,26 @@
 PRESET_TABLES := $(GEN)/preset_tables.c
 LIB_SOURCES += $(PRESET_TABLES)
 
-$(PRESET_TABLES): scripts/gen-presets scripts/preset_data.py \
+$(PRESET_TABLES): scripts/gen-presets scripts/presets/data.py \
 		presets/standard.txt presets/cpus.txt \
 		$(wildcard presets/x86/*.txt presets/arm64/*.txt)
 	$(call show,GEN)
 	$(Q)$(PYTHON) -B scripts/gen-presets presets $@
+
+# On the host, the tests of lib/events run it under ASan and UBSan: these
+# objects take the place of those in the archive.
+ifeq ($(ARCH)$(findstring -fsanitize,$(CFLAGS)),$(HOST_ARCH))
+EVENT_SANITIZERS := -fsanitize=address,undefined,float-cast-overflow \
+	-fno-sanitize-recover=all
+EVENT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/event_*_test.c))
+
+$(EVENT_TESTS): $(patsubst %.c,$(BUILD)/obj/sanitized/%.o, \
+	$(wildcard lib/events/*.c))
+$(EVENT_TESTS): private LIBS += $(EVENT_SANITIZERS)
+
+$(BUILD)/obj/sanitized/%.o: private OBJ_FLAGS += $(LIB_INCLUDES)
+$(BUILD)/obj/sanitized/%.o: private LAST_FLAGS += -O1 $(EVENT_SANITIZERS)
+$(BUILD)/obj/sanitized/%.o: %.c
+	$(call show,CC)
+	$(Q)$(compile)
+endif

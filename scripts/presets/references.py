@@ -1,0 +1,150 @@
+# SPDX-License-Identifier: BSD-3-Clause
+"""Two event tables kept by others: Linux's pmu-events, and libpfm4's."""
+
+import ctypes
+import json
+import os
+import re
+from dataclasses import dataclass
+from functools import cache, reduce
+from operator import or_
+from pathlib import Path
+
+from .data import FIXED, event_code, filter_bits
+
+ANY_THREAD = 1 << 21
+X86_CONTROL = 0x530000
+PFM_PLM3 = 8
+PFM_OS_NONE = 0
+ARM_HEADERS = {
+    "arm_ac53": "cortex_a53",
+    "arm_ac57": "cortex_a57",
+    **{f"arm_{core}": f"neoverse_{core}" for core in ("n1", "n2", "v1", "v2")},
+}
+
+
+@dataclass(frozen=True)
+class Listed:
+    code: int
+    counters: int | None = None  # None if the table does not say
+    second_register: bool = False
+
+
+Table = dict[str, Listed]
+
+
+def key(name: str) -> str:
+    return name.upper().replace(".", ":")
+
+
+def counter_mask(text: str | None) -> int | None:
+    if text is None:
+        return None
+    if fixed := re.fullmatch(r"Fixed counter (\d)", text):
+        return 1 << FIXED + int(fixed[1])
+    return sum(1 << int(number) for number in text.split(","))
+
+
+def from_json(vendor: str, row: dict[str, str]) -> Listed:
+    def number(field: str) -> int:
+        return int(row.get(field, "0").split(",")[0], 0)
+
+    fields = {"c": "CounterMask", "e": "EdgeDetect", "i": "Invert"}
+    code = (
+        event_code(vendor, number("EventCode"), number("UMask") & 0xFF)
+        | filter_bits(
+            [f"{short}={number(long)}" for short, long in fields.items()]
+        )
+        | ANY_THREAD * number("AnyThread")
+    )
+    return Listed(
+        code, counter_mask(row.get("Counter")), number("MSRIndex") != 0
+    )
+
+
+def rows(paths: list[Path]) -> list[dict[str, str]]:
+    files = (json.loads(path.read_text()) for path in paths)
+    return [row for file in files if isinstance(file, list) for row in file]
+
+
+@cache
+def pmu_events(
+    root: Path, vendor: str, folder: str, unit: str | None = None
+) -> Table:
+    """One core's events. Arm's files refer to those of the architecture."""
+    arch = root / ("arm64" if vendor == "arm" else "x86")
+    shared = {
+        row.get("EventName"): row for row in rows(sorted(arch.glob("*.json")))
+    }
+    paths = [
+        p
+        for p in sorted((arch / folder).glob("*.json"))
+        if "uncore" not in p.name
+    ]
+    table = {}
+    for row in rows(paths):
+        row = shared.get(row.get("ArchStdEvent", ""), {}) | row
+        if "EventName" in row and row.get("Unit") == unit:
+            table[key(row["EventName"])] = from_json(vendor, row)
+    return table
+
+
+def combined(parts: list[Listed | None]) -> Listed | None:
+    found = [part for part in parts if part]
+    if not found or len(found) < len(parts):
+        return None
+    return Listed(reduce(or_, (part.code for part in found)), found[0].counters)
+
+
+def look_up(table: Table, name: str) -> Listed | None:
+    """Finds EVENT, EVENT:MASK, or the union of EVENT:MASK:MASK."""
+    event, *masks = key(name).split(":")
+    return table.get(key(name)) or combined(
+        [table.get(f"{event}:{m}") for m in masks]
+    )
+
+
+class Encoding(ctypes.Structure):
+    """pfm_pmu_encode_arg_t"""
+
+    _fields_ = (
+        ("codes", ctypes.POINTER(ctypes.c_uint64)),
+        ("fstr", ctypes.c_void_p),
+        ("size", ctypes.c_size_t),
+        ("count", ctypes.c_int),
+        ("idx", ctypes.c_int),
+    )
+
+
+@cache
+def libpfm() -> ctypes.CDLL:
+    os.environ["LIBPFM_ENCODE_INACTIVE"] = "1"
+    library = ctypes.CDLL("libpfm.so.4")
+    library.pfm_initialize()
+    return library
+
+
+def libpfm_x86(pmu: str, name: str) -> Listed | None:
+    """As look_up(), in the installed library."""
+    codes = (ctypes.c_uint64 * 8)()
+    result = Encoding(codes, None, ctypes.sizeof(Encoding), len(codes), 0)
+    if not libpfm().pfm_get_os_event_encoding(
+        f"{pmu}::{name}".encode(), PFM_PLM3, PFM_OS_NONE, ctypes.byref(result)
+    ):
+        return Listed(codes[0] & ~X86_CONTROL)
+    event, *masks = name.split(":")
+    if len(masks) < 2:
+        return None
+    return combined([libpfm_x86(pmu, f"{event}:{mask}") for mask in masks])
+
+
+@cache
+def libpfm_arm(source: Path, pmu: str) -> Table:
+    """From its source, since only a library built for Arm has these tables."""
+    if pmu not in ARM_HEADERS:
+        return {}
+    text = (source / f"lib/events/arm_{ARM_HEADERS[pmu]}_events.h").read_text()
+    pairs = re.findall(
+        r'\.name\s*=\s*"(\w+)".*?\.code\s*=\s*(\w+)', text, re.DOTALL
+    )
+    return {name: Listed(int(code, 0)) for name, code in pairs}

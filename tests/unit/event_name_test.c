@@ -1,0 +1,312 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Native names: their forms, what is refused, enumeration and guesses. */
+#include <perfmon/pfmlib.h>
+#include <pthread.h>
+
+#include "catalog.h"
+#include "support.h"
+
+#define USER PMUCTR_EVENT_USER
+#define KERNEL PMUCTR_EVENT_KERNEL
+#define THREADS 4
+
+struct meaning {
+	const char *name;
+	uint64_t code;
+	uint16_t flags;
+};
+
+static void check(struct __test_metadata *_metadata,
+		  const struct meaning *meanings, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		const struct pc_event *event = event_named(meanings[i].name);
+
+		ASSERT_NE(NULL, event) TH_LOG("%s", pmuctr_last_error());
+		EXPECT_TRUE(event->plain);
+		EXPECT_EQ(meanings[i].code, event->terms->code)
+		TH_LOG("%s", meanings[i].name);
+		EXPECT_EQ(meanings[i].flags, event->terms->flags);
+		EXPECT_EQ(meanings[i].flags, event->modes);
+	}
+}
+
+TEST(names_as_people_type_them)
+{
+	static const struct meaning meanings[] = {
+		{ "instructions", 0xc0, 0 },
+		{ "perf::INSTRUCTIONS", 0xc0, 0 },
+		{ "perf_event:::perf::PERF_COUNT_HW_CPU_CYCLES", 0x3c, 0 },
+		{ " cache-misses\r\n", 0x412e, 0 },
+		{ "papi_tot_ins", 0xc0, 0 },
+		{ "cycles:u", 0x3c, USER },
+		{ "cycles:k=1", 0x3c, KERNEL },
+		{ "cycles:uk", 0x3c, USER | KERNEL },
+		{ "cycles:u=0", 0x3c, KERNEL },
+		{ "cycles:u=1:k=0:mg=0:mh=1:precise=0", 0x3c, USER },
+		{ "PAPI_BR_INS:k", 0xc4, KERNEL },
+		{ "r1c4", 0x1c4, 0 },
+		{ "perf_raw::r5301C4:u", 0x1c4, USER },
+		{ "r010e:c=2:i", 0x0280010e, 0 },
+		{ "l1d.replacement", 0x151, 0 },
+		{ "skx::L1D:REPLACEMENT:e=1:c=0x10", 0x10040151, 0 },
+	};
+
+	use_cpu("skx");
+	check(_metadata, meanings, ARRAY_SIZE(meanings));
+}
+
+TEST(libpfm4_gives_masks_and_modifiers)
+{
+	static const struct meaning meanings[] = {
+		{ "UNHALTED_CORE_CYCLES", 0x3c, 0 },
+		{ "hsw::br_inst_retired:near_call:u", 0x2c4, USER },
+		{ "IDQ:MITE_UOPS:k=1:c=4:i=1", 0x04800479, KERNEL },
+		{ "BR_INST_RETIRED.NEAR_RETURN", 0x8c4, 0 },
+		/* Masks, although they look like modifiers. */
+		{ "L2_LINES_IN:E", 0x4f1, 0 },
+		{ "L2_LINES_IN:I", 0x1f1, 0 },
+	};
+
+	REQUIRE_X86_TABLES();
+	use_cpu("hsw");
+	check(_metadata, meanings, ARRAY_SIZE(meanings));
+	EXPECT_EQ(1 << 2,
+		  event_named("L1D_PEND_MISS:PENDING")->terms->counters);
+	EXPECT_EQ(1ULL << (PMUCTR_FIXED + 2),
+		  event_named("UNHALTED_REFERENCE_CYCLES")->terms->counters);
+	EXPECT_EQ(0xf, event_named("INSTRUCTION_RETIRED:c=1")->terms->counters);
+
+	use_cpu("zen3");
+	EXPECT_EQ(0x10000078e,
+		  event_named("IC_TAG_HIT_MISS:IC_HIT")->terms->code);
+	EXPECT_EQ(PMUCTR_EVENT_PAIR,
+		  event_named("RETIRED_SSE_AVX_FLOPS:ANY")->terms->flags);
+	EXPECT_EQ(NULL, getenv("LIBPFM_ENCODE_INACTIVE"));
+}
+
+TEST(what_would_miscount_is_refused_with_the_reason)
+{
+	static const char *const cases[][3] = {
+		{ "skx", "OFFCORE_RESPONSE_0:DMND_DATA_RD", "second register" },
+		{ "skx", "FRONTEND_RETIRED:DSB_MISS", "second register" },
+		{ "skx", "MEM_TRANS_RETIRED:LOAD_LATENCY:ldlat=4",
+		  "second register" },
+		{ "skx", "r01b7", "offcore" },
+		{ "skx", "UOPS_RETIRED:ALL:t=1", "AnyThread" },
+		{ "skx", "UOPS_RETIRED:CORE_STALL_CYCLES", "AnyThread" },
+		{ "skx", "r20003c", "AnyThread" },
+		{ "skx", "r8003c", "bits other than" },
+		{ "skx", "r123456789abcdef0123", "is not available" },
+		{ "skx", "INST_RETIRED:PREC_DIST", "PEBS" },
+		{ "skx", "cycles:pp", "precise" },
+		{ "skx", "cycles:cpu=0", "PAPI_CPU_ATTACH" },
+		{ "skx", "cycles:u=0:k=0", "nothing" },
+		{ "skx", "r3c:c=256", "0 to 255" },
+		{ "skx", "r3c:e", "c=1" },
+		{ "skx", "r0300:c=1", "no counter" },
+		{ "spr", "TOPDOWN", "needs a mask" },
+		{ "skx", "BR_INST_RETIRED:NEAR_CALL:NEAR_RETURN", "combined" },
+		{ "skx", "page-faults:u", "both modes" },
+		{ "skx", "spr::INST_RETIRED", "no core PMU" },
+		{ "skx", "skx_unc_imc0::UNC_M_CAS_COUNT:RD", "uncore" },
+		{ "skx", "rapl:::PACKAGE_ENERGY", "only component" },
+		{ "skx", "cycles,instructions", "comma" },
+		{ "skx", " ", "empty" },
+		{ "spr", "r8000", "top-down" },
+		{ "spr", "UOPS_RETIRED:MS", "front end register" },
+		{ "zen2", "CYCLES_NOT_IN_HALT:g", "guests" },
+		{ "prezen", "r0040", "before Zen" },
+		{ "n1", "r1e", "chains" },
+		{ "n1", "r10008", "too large" },
+	};
+
+	REQUIRE_X86_TABLES();
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		use_cpu(cases[i][0]);
+		EXPECT_TRUE(is_refused(cases[i][1], cases[i][2]));
+	}
+}
+
+TEST(a_mistyped_name_is_answered_with_the_nearest)
+{
+	static const char *const cases[][2] = {
+		{ "PAPI_TOT_CCY", "mean PAPI_TOT_CYC" },
+		{ "PAPI_L1DCM", "mean PAPI_L1_DCM" },
+		{ "tot_ins", "mean PAPI_TOT_INS" },
+		{ "instrucions:u", "mean instructions?" },
+		{ "cache_misses", "mean cache-misses?" },
+		{ "taskclock", "mean task-clock?" },
+		{ "L2_RQSTS:MIS", "mean L2_RQSTS:MISS" },
+		{ "br_inst_retird.near_call",
+		  "mean BR_INST_RETIRED:NEAR_CALL" },
+		{ "RESOURCE_STALLS:WHATEVER_IT_IS", "mean RESOURCE_STALLS" },
+		{ "L1D_PEND", "mean L1D_PEND_MISS" },
+		{ "zzzzzzzz", "papi_native_avail" },
+	};
+
+	REQUIRE_X86_TABLES();
+	use_cpu("skx");
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
+		EXPECT_TRUE(is_refused(cases[i][0], cases[i][1]));
+}
+
+TEST(software_events_take_no_counter)
+{
+	const struct pmuctr_counts counts = {
+		.time = { 5, 6 }, .software = { 1, 20, 300, 4000 }
+	};
+	uint64_t software[PC_SOFTWARE_SOURCES];
+
+	use_cpu("a57");
+	pc_software_counts(&counts, software);
+	EXPECT_EQ(0, event_named("faults")->term_count);
+	EXPECT_EQ(21,
+		  pc_event_value(event_named("faults"), NULL, NULL, software));
+	EXPECT_EQ(300, pc_event_value(event_named("cs"), NULL, NULL, software));
+	EXPECT_EQ(11, pc_event_value(event_named("perf::TASK-CLOCK"), NULL,
+				     NULL, software));
+}
+
+/* Marks the codes that a walk over events and masks reaches. */
+static void walk(bool *reached)
+{
+	int code = PAPI_NATIVE_MASK;
+
+	for (int error = PAPI_enum_event(&code, PAPI_ENUM_FIRST); !error;
+	     error = PAPI_enum_event(&code, PAPI_ENUM_EVENTS)) {
+		int mask = code;
+
+		do
+			reached[mask & PAPI_UE_AND_MASK] = true;
+		while (!PAPI_enum_event(&mask, PAPI_NTV_ENUM_UMASKS));
+	}
+}
+
+static void check_event(struct __test_metadata *_metadata, const bool *reached,
+			int index)
+{
+	pfm_event_info_t event = { .size = sizeof(event) };
+
+	ASSERT_EQ(PFM_SUCCESS, pfm_get_event_info(index, PFM_OS_NONE, &event));
+	for (int i = -1; i < event.nattrs; i++) {
+		pfm_event_attr_info_t mask = { .size = sizeof(mask) };
+		PAPI_event_info_t info;
+		char name[256];
+		int code;
+
+		if (i >= 0 &&
+		    (pfm_get_event_attr_info(index, i, PFM_OS_NONE, &mask) ||
+		     mask.type != PFM_ATTR_UMASK))
+			continue;
+		snprintf(name, sizeof(name), "%s%s%s", event.name,
+			 i < 0 ? "" : ":", i < 0 ? "" : mask.name);
+		ASSERT_EQ(PAPI_OK, PAPI_event_name_to_code(name, &code))
+		TH_LOG("%s", pmuctr_last_error());
+		ASSERT_EQ(PAPI_OK, PAPI_get_event_info(code, &info));
+		EXPECT_STRNE("", info.long_descr) TH_LOG("%s", name);
+		if (PAPI_query_event(code) == PAPI_OK) {
+			EXPECT_TRUE(reached[code & PAPI_UE_AND_MASK])
+			TH_LOG("%s", name);
+		} else {
+			EXPECT_STRNE("", info.note);
+			EXPECT_TRUE(i < 0 || !reached[code & PAPI_UE_AND_MASK]);
+		}
+	}
+}
+
+TEST(each_event_of_libpfm4_is_enumerated_or_has_a_reason)
+{
+	static const struct {
+		const char *cpu;
+		pfm_pmu_t pmu;
+	} models[] = {
+#ifdef __x86_64__
+		{ "hsw", PFM_PMU_INTEL_HSW },
+		{ "skx", PFM_PMU_INTEL_SKX },
+		{ "icx", PFM_PMU_INTEL_ICX },
+		{ "spr", PFM_PMU_INTEL_SPR },
+		{ "zen1", PFM_PMU_AMD64_FAM17H_ZEN1 },
+		{ "zen4", PFM_PMU_AMD64_FAM19H_ZEN4 },
+#else
+		{ "a53", PFM_PMU_ARM_CORTEX_A53 },
+		{ "v2", PFM_PMU_ARM_V2 },
+#endif
+	};
+	static bool reached[1 << 14];
+
+	for (size_t i = 0; i < ARRAY_SIZE(models); i++) {
+		pfm_pmu_info_t pmu = { .size = sizeof(pmu) };
+
+		use_cpu(models[i].cpu);
+		memset(reached, 0, sizeof(reached));
+		walk(reached);
+		ASSERT_EQ(PFM_SUCCESS, pfm_get_pmu_info(models[i].pmu, &pmu));
+		ASSERT_NE(-1, pmu.first_event);
+		for (int event = pmu.first_event; event != -1;
+		     event = pfm_get_event_next(event))
+			check_event(_metadata, reached, event);
+	}
+}
+
+TEST(presets_and_their_terms_do_not_start_libpfm4)
+{
+	pfm_pmu_info_t pmu = { .size = sizeof(pmu) };
+	PAPI_event_info_t info;
+
+	use_cpu("skx");
+	ASSERT_EQ(PAPI_OK, PAPI_get_event_info(PAPI_DP_OPS, &info));
+	EXPECT_NE(NULL, event_named("cycles:u"));
+	EXPECT_EQ(NULL, event_named("PAPI_TOT_INST"));
+	EXPECT_EQ(PFM_ERR_NOINIT, pfm_get_pmu_info(PFM_PMU_PERF_EVENT, &pmu));
+}
+
+TEST(a_name_too_long_for_the_buffer_is_an_error)
+{
+	char name[300] = "r", back[PAPI_MAX_STR_LEN];
+	int code;
+
+	use_cpu("n1");
+	memset(name + 1, '0', 200);
+	name[201] = '8';
+	ASSERT_EQ(PAPI_OK, PAPI_event_name_to_code(name, &code));
+	EXPECT_EQ(PAPI_EBUF, PAPI_event_code_to_name(code, back));
+	EXPECT_EQ(PAPI_MAX_STR_LEN - 1, strlen(back));
+	memset(name + 1, '0', 290);
+	EXPECT_TRUE(is_refused(name, "at most 255"));
+}
+
+static void *name_raw_events(void *codes)
+{
+	for (int i = 0; i < 1000; i++) {
+		char name[16], back[PAPI_MAX_STR_LEN];
+		int *code = (int *)codes + i;
+
+		snprintf(name, sizeof(name), "r%x", 0x100 + i);
+		if (PAPI_event_name_to_code(name, code) ||
+		    PAPI_event_code_to_name(*code, back) ||
+		    strcmp(name, back) != 0 || PAPI_query_event(*code))
+			return codes;
+		PAPI_query_event(PAPI_PRESET_MASK | i % PAPI_END_idx);
+	}
+	return NULL;
+}
+
+TEST(threads_agree_on_the_codes)
+{
+	static int codes[THREADS][1000];
+	pthread_t threads[THREADS];
+	void *failed;
+
+	use_cpu("n1");
+	for (int i = 0; i < THREADS; i++)
+		ASSERT_EQ(0, pthread_create(&threads[i], NULL, name_raw_events,
+					    codes[i]));
+	for (int i = 0; i < THREADS; i++) {
+		pthread_join(threads[i], &failed);
+		EXPECT_EQ(NULL, failed);
+		EXPECT_EQ(0, memcmp(codes[0], codes[i], sizeof(codes[0])));
+	}
+}
+
+TEST_HARNESS_MAIN

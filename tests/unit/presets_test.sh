@@ -1,0 +1,79 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# The data in presets/: against other tables, the manual, and its own rules.
+
+programs=$PMUCTR_BUILD/tests/unit/programs
+export PYTHONDONTWRITEBYTECODE=1
+# shellcheck source=../support/tap.sh
+. "$PMUCTR_TOP/tests/support/tap.sh"
+
+# compare FOLDER: checks those presets, and what the library was built with.
+compare() {
+	tools=$("$PMUCTR_TOP/scripts/kernel" tools)
+	# shellcheck disable=SC2016 # for bash to expand
+	libpfm=$(bash -c '. "$0/common.sh"
+		cached libpfm4-source "$0/debian" source libpfm4' \
+		"$PMUCTR_TOP/scripts")
+	"$PMUCTR_TOP/scripts/check-presets" "$1" "$programs/event_terms" \
+		"$tools/tools/perf/pmu-events/arch" "$libpfm"/libpfm4-*/
+}
+
+# Copies the presets here, with a sed command applied to one file.
+presets_with() {
+	cp -r "$PMUCTR_TOP/presets" .
+	sed -i "$2" "presets/$1"
+}
+
+agrees_with_both_tables() {
+	compare "$PMUCTR_TOP/presets" >"$report"
+}
+
+a_wrong_encoding_is_caught() {
+	presets_with x86/intel-core.txt 's/0x51:0x01/0x51:0x02/'
+	sed -i 's/LD_SPEC 0x70/LD_SPEC 0x72/' presets/arm64/cortex-a57.txt
+	compare presets >report && return 1
+	contains report 'WRONG skx L1D:REPLACEMENT: libpfm4 has 0x151'
+	contains report 'WRONG n1 LD_SPEC: libpfm4 has 0x70'
+}
+
+# build_stops FILE SED-COMMAND MESSAGE
+build_stops() {
+	presets_with "$1" "$2"
+	"$PMUCTR_TOP/scripts/gen-presets" presets tables.c 2>errors && return 1
+	line=$(diff "$PMUCTR_TOP/presets/$1" "presets/$1" | sed 's/[^0-9].*//;q')
+	contains errors "presets/$1:$line: $3"
+}
+
+# The page must hold the lines of the table, in one run.
+has_table() {
+	page=$PMUCTR_TOP/docs/$1
+	shift
+	"$programs/preset_table" "$@" >table
+	grep -xF -A "$(wc -l <table)" -- "$(head -n 1 table)" "$page" |
+		sed '/^$/d' | diff - table
+}
+
+report=$(mktemp)
+check_each agrees_with_both_tables a_wrong_encoding_is_caught
+sed 's/^/# /' "$report"
+rm "$report"
+
+check "an unknown event stops the build" build_stops x86/zen.txt \
+	's/HW_INT = interrupts/HW_INT = interupts/' "'interupts' is not an event"
+check "an unknown preset stops the build" build_stops x86/zen.txt \
+	's/PAPI_HW_INT/PAPI_HW_IRQ/' "PAPI_HW_IRQ is not in standard.txt"
+check "a ratio stops the build" build_stops x86/zen.txt \
+	's|BR_CN = conditional|& / 2|' "'conditional / 2' is not an event"
+check "a bad code stops the build" build_stops x86/zen.txt \
+	's/0x29:0x05/0x29:0x105/' "the unit mask 0x105 is too large"
+check "an unknown core stops the build" build_stops cpus.txt \
+	's/amd zen5 /amd zen6 /' "there is no core zen6"
+
+check "the manual has the counts" has_table events.md counts
+check "the manual has Intel's presets" has_table presets.md matrix \
+	hsw bdw skl skx icx spr adl adln mtl intel
+check "the manual has AMD's presets" has_table presets.md matrix \
+	zen1 zen2 zen3 zen4 zen5 amd
+check "the manual has Arm's presets" has_table presets.md matrix \
+	a53 a57 a76 n1 v1 n2 v2
+finish
