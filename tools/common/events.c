@@ -16,12 +16,8 @@ void start_library(const char *cpu)
 void start_describing_library(const char *cpu)
 {
 	start_library(cpu);
-	if (!counting_problem())
-		return;
-	if (!pc_current_cpu())
-		die("name a processor with --cpu, or mend this: %s",
-		    counting_problem());
-	start_library(pc_current_cpu()->name);
+	if (counting_problem())
+		die("%s; or name a processor with --cpu", counting_problem());
 }
 
 void start_counting_library(void)

@@ -8,6 +8,8 @@
 #include "common/cli.h"
 #include "events/catalog.h"
 
+#define GENERAL_COUNTERS ((1ULL << PMUCTR_FIXED) - 1)
+
 /* --cpu NAME, for the commands that only describe events. */
 #define OPTION_CPU 0x100
 #define CPU_OPTION                                         \
@@ -20,7 +22,7 @@
 /* Starts the library, for the processor called @cpu or else for this machine. */
 void start_library(const char *cpu);
 
-/* The same, but with no module this machine is described by its model. */
+/* The same, but without @cpu the module must say what this machine has. */
 void start_describing_library(const char *cpu);
 
 /* The same for this machine, which must be able to count. */

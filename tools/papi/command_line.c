@@ -41,11 +41,11 @@ static void count(int set, char **names, int name_count, int style)
 	for (int i = 0; i < name_count; i++) {
 		write_plain(stdout, names[i]);
 		if (style == 'x')
-			printf(" : \t%#llX\n", values[i]);
+			printf(" : \t%#llX \n", values[i]);
 		else if (style == 'u')
-			printf(" : \t%llu(u)\n", values[i]);
+			printf(" : \t%llu(u) \n", values[i]);
 		else
-			printf(" : \t%lld\n", values[i]);
+			printf(" : \t%lld \n", values[i]);
 	}
 	putchar('\n');
 	print_rule('-', 34);

@@ -5,6 +5,8 @@
 #include "papi/listing.h"
 #include "papi/utilities.h"
 
+#define RULE_WIDTH 73
+
 static int list_presets(const struct selection *selection)
 {
 	PAPI_event_info_t info;
@@ -18,7 +20,7 @@ static int list_presets(const struct selection *selection)
 		print_preset_row(&info, false);
 		total++;
 	}
-	print_rule('-', LISTING_WIDTH);
+	print_rule('-', RULE_WIDTH);
 	return total;
 }
 
@@ -37,10 +39,10 @@ static int list_natives(const struct selection *selection)
 			if (!can_add(selection, each.code))
 				continue;
 			describe_qualifier(&info, &each);
-			printf("    %#-10x%s |%s|\n", each.code, each.name,
+			printf("    %#-10x%s  |%s|\n", each.code, each.name,
 			       each.description);
 		}
-		print_rule('-', LISTING_WIDTH);
+		print_rule('-', RULE_WIDTH);
 		total++;
 	}
 	return total;

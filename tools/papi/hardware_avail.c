@@ -41,7 +41,7 @@ static void print_caches(const PAPI_mh_info_t *memory)
 			PAPI_mh_cache_info_t cache =
 				memory->level[level].cache[i];
 
-			if (cache.type == PAPI_MH_TYPE_EMPTY)
+			if (!cache.size)
 				continue;
 			snprintf(label, sizeof(label), "L%d%s Cache", level + 1,
 				 suffix[PAPI_MH_CACHE_TYPE(cache.type)] ?: "");

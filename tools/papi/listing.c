@@ -100,7 +100,7 @@ void print_heading(const char *title)
 int described_counters(void)
 {
 	const struct pmuctr_info *pmu = pc_current_pmu();
-	uint64_t on_all_kinds = ~0ULL;
+	uint64_t on_all_kinds = GENERAL_COUNTERS;
 
 	if (!describing_other_cpu())
 		return PAPI_num_hwctrs();

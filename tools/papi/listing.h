@@ -12,7 +12,7 @@ const char *papi_version_text(void);
 /* This machine, or as much as is known of the one that --cpu names. */
 const PAPI_hw_info_t *listed_hardware(void);
 
-/* How many counters it has. */
+/* How many general counters each of its CPUs has. */
 int described_counters(void);
 
 /* @title, then the "label : value" lines. */

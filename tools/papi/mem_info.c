@@ -43,6 +43,10 @@ static void print_cache(int level, const PAPI_mh_cache_info_t *cache)
 	if (cache->type == PAPI_MH_TYPE_EMPTY)
 		return;
 	printf("L%d %s Cache:\n", level, type_name(cache->type));
+	if (!cache->size) {
+		puts("  The firmware gives no size.\n");
+		return;
+	}
 	printf("  Total size:        %6d KB\n", cache->size >> 10);
 	printf("  Line size:         %6d B\n", cache->line_size);
 	printf("  Number of Lines:   %6d\n", cache->num_lines);

@@ -63,8 +63,8 @@ static void print_modifiers(const struct selection *selection,
 			continue;
 		describe_qualifier(event, &each);
 		printf("        <modifier");
-		print_attribute("name", each.name + (*each.name == ':'));
-		print_attribute("desc", each.description);
+		print_attribute("name", each.info.symbol);
+		print_attribute("desc", each.info.long_descr);
 		puts("> </modifier>");
 	}
 }

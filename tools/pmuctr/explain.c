@@ -7,7 +7,6 @@
 #include "pmuctr/subcommands.h"
 
 #define INDENT "      "
-#define GENERAL_COUNTERS ((1ULL << PMUCTR_FIXED) - 1)
 
 static void print_fact(const char *label, const char *text)
 {

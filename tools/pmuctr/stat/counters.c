@@ -49,14 +49,10 @@ static void start_source(struct counters *counters, int id)
 					   sizeof(*counters->sources));
 		counters->sources[counters->source_count++] =
 			(struct source){ .set = set, .id = id };
-	} else if (counts_command(request)) {
-		die("%s", pmuctr_last_error());
 	} else if (request->pids.count && task_has_ended(id)) {
 		destroy_set(set);
 	} else {
-		die("cannot count %s %d: %s",
-		    request->cpus.count ? "CPU" : "thread", id,
-		    pmuctr_last_error());
+		die("%s", pmuctr_last_error());
 	}
 }
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
@@ -49,16 +50,33 @@ static FILE *open_output(const char *path)
 	return file;
 }
 
+static bool same_file(int a, int b)
+{
+	struct stat first, second;
+
+	return !fstat(a, &first) && !fstat(b, &second) &&
+	       first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static void drop_earlier_report(FILE *file, const char *path)
+{
+	int descriptor = fileno(file);
+
+	/* The command writes to these too. */
+	if (same_file(descriptor, STDOUT_FILENO) ||
+	    same_file(descriptor, STDERR_FILENO))
+		return;
+	/* A pipe or a device gives EINVAL, and holds no earlier report. */
+	if (ftruncate(descriptor, 0) && errno != EINVAL)
+		die("cannot empty %s: %s", path, strerror(errno));
+}
+
 static void publish(struct session *session)
 {
 	struct report *report = &session->report;
-	bool own_file = report->out != stderr && report->out != stdout;
 
-	/* A pipe or a device gives EINVAL, and holds no earlier report. */
-	if (report->first && own_file && ftruncate(fileno(report->out), 0) &&
-	    errno != EINVAL)
-		die("cannot empty %s: %s", session->request->output,
-		    strerror(errno));
+	if (report->first && session->request->output)
+		drop_earlier_report(report->out, session->request->output);
 	session->request->write(report);
 	fflush(report->out);
 	report->first = false;
