@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0
+/* work MODE PASSES [NAME]: programs of known counts, for pmuctr stat. */
+#include <papi.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "tasks.h"
+#include "workloads.h"
+
+static uint64_t passes;
+static const char *thread_name = "worker";
+static struct gate go;
+
+static void *worker(void *unused)
+{
+	prctl(PR_SET_NAME, thread_name);
+	gate_wait(&go);
+	workload_spin(2 * passes);
+	return NULL;
+}
+
+/* 1, 2 and 3 times the passes: here, in a thread, and in a child. */
+static void family(bool wait_for_input)
+{
+	pthread_t thread;
+	pid_t child;
+
+	gate_init(&go);
+	MUST(!pthread_create(&thread, NULL, worker, NULL));
+	if (wait_for_input) {
+		MUST(write(STDOUT_FILENO, "ready\n", 6) == 6);
+		MUST(getchar() != EOF);
+	}
+	gate_open(&go);
+	child = fork_child();
+	if (!child) {
+		prctl(PR_SET_NAME, "child");
+		workload_spin(3 * passes);
+		_exit(0);
+	}
+	workload_spin(passes);
+	MUST(!pthread_join(thread, NULL));
+	MUST(!wait_for_child(child));
+}
+
+static void count_self(void)
+{
+	int set = PAPI_NULL;
+	long long count;
+
+	MUST(PAPI_library_init(PAPI_VER_CURRENT) == PAPI_VER_CURRENT);
+	MUST(!PAPI_create_eventset(&set));
+	MUST(!PAPI_add_event(set, PAPI_TOT_INS));
+	MUST(!PAPI_start(set));
+	workload_spin(passes);
+	MUST(!PAPI_stop(set, &count));
+	printf("%lld\n", count);
+}
+
+int main(int argc, char **argv)
+{
+	MUST(argc >= 3);
+	passes = strtoull(argv[2], NULL, 10);
+	if (argc > 3)
+		thread_name = argv[3];
+
+	if (!strcmp(argv[1], "spin"))
+		workload_spin(passes);
+	else if (!strcmp(argv[1], "mixed"))
+		workload_mixed(passes);
+	else if (!strcmp(argv[1], "flops"))
+		workload_flops(passes);
+	else if (!strcmp(argv[1], "syscall"))
+		workload_syscall(passes);
+	else if (!strcmp(argv[1], "family"))
+		family(false);
+	else if (!strcmp(argv[1], "waiting-family"))
+		family(true);
+	else if (!strcmp(argv[1], "self"))
+		count_self();
+	else
+		MUST(!"a known mode");
+	return 0;
+}
