@@ -14,7 +14,7 @@ from pathlib import Path
 from . import options
 from .clock import Deadline
 from .guest import Sink, boot, follow, prepare
-from .host import HOST_ARCH, TOP, cached, environment, make, peer
+from .host import HOST_ARCH, TOP, cached, environment, make
 from .matrix import HOST, Row
 from .tap import Parser, Report
 
@@ -67,7 +67,6 @@ def run_on_host(
         "PATH": f"{built}/bin:{os.environ['PATH']}",
         "PMUCTR_TOP": str(TOP),
         "PMUCTR_BUILD": str(built),
-        "PMUCTR_PEER_PREFIX": str(peer(HOST_ARCH)),
     }
     deadline.restart()
     # The runner reopens /dev/stdout, which takes a pipe to keep lines in order.
