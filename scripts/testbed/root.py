@@ -43,7 +43,9 @@ def add_peer(root: Initramfs, arch: str, prefix: str) -> None:
 def add_pmuctr(root: Initramfs, guest: Guest, kernel: Kernel) -> None:
     variables = (kernel.make_variable, *guest.make)
     listing = make(guest.arch, *variables, "guest-files")
-    for folder, name in re.findall(r"^(/usr/\S+) (\S+)$", listing, re.MULTILINE):
+    for folder, name in re.findall(
+        r"^(/usr/\S+) (\S+)$", listing, re.MULTILINE
+    ):
         root.copy(f"{folder}/{Path(name).name}", TOP / name)
 
 

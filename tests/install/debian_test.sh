@@ -21,6 +21,7 @@ kernel=$(scripts/kernel dir $arch 6.1) || bail_out "the kernel"
 root=$(scripts/debian root $arch dkms gcc libc6-dev libpfm4-dev python3 udev \
 	"$(basename "$(readlink "$kernel/build")")") || bail_out "the root"
 
+# shellcheck disable=SC2016 # the guest expands these
 scripts/vm --machine $machine --no-module --parallel --cpus 2 --memory 2048 \
 	--copy "$kernel/modules/virtio_blk.ko:/virtio_blk.ko" \
 	--copy build/deb:/in/deb --copy "$tarball:/in/source.tar.gz" \
@@ -32,7 +33,7 @@ scripts/vm --machine $machine --no-module --parallel --cpus 2 --memory 2048 \
 		insmod /virtio_blk.ko
 		mkdir /debian
 		mount -t tmpfs -o size=80%,mode=755 debian /debian
-		tar -xf /dev/vda -C /debian
+		tar --numeric-owner -xf /dev/vda -C /debian
 		cp -r /in /debian
 		for folder in dev proc sys; do
 			mount -o bind /$folder /debian/$folder

@@ -25,7 +25,7 @@ another_papi_is_not_overwritten() {
 	echo theirs >usr/include/papi.h
 	run_make install DESTDIR="$PWD" PREFIX=/usr 2>error && return 1
 	contains error "usr/include/papi.h would be overwritten"
-	same "usr usr/include usr/include/papi.h" "$(find usr | xargs)"
+	same usr/include/papi.h "$(find usr ! -type d -o -empty)"
 	run_make install DESTDIR="$PWD" PREFIX=/usr OVERWRITE=1
 	contains usr/include/papi.h PAPI_library_init
 }
@@ -34,7 +34,7 @@ uninstall_spares_a_later_papi() {
 	run_make install DESTDIR="$PWD" PREFIX=/usr
 	echo theirs >usr/include/papi.h
 	run_make uninstall DESTDIR="$PWD" PREFIX=/usr
-	same "usr usr/include usr/include/papi.h" "$(find usr | xargs)"
+	same usr/include/papi.h "$(find usr ! -type d -o -empty)"
 }
 
 every_user_can_read_it() {
@@ -47,7 +47,7 @@ every_user_can_read_it() {
 each_function_has_its_page() {
 	run_make install DESTDIR="$PWD" PREFIX=/usr
 	for name in PAPI_start PAPI_stop PAPI_get_real_nsec; do
-		contains usr/share/man/man3/$name.3 $name
+		contains "usr/share/man/man3/$name.3" "$name"
 	done
 	contains usr/share/man/man1/pmuctr.1 stat
 	contains usr/share/bash-completion/completions/pmuctr complete

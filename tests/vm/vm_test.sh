@@ -15,7 +15,7 @@ fails_with() {
 	shift 2
 	vm "$@" 2>error || status=$?
 	contains error "$text"
-	same "$expected" $status
+	same "$expected" "$status"
 }
 
 run=$(mktemp -d)
