@@ -169,8 +169,9 @@ int pmuctr_pmu_probe(void)
 	pmuctr_pmu.revoke_strays = rdpmc_revoke_strays;
 	pmuctr_pmu.mm_forked = rdpmc_mm_forked;
 	pmuctr_pmu.tick_hz = tsc_khz * 1000ULL;
+	/* Hypervisors hide the flag; a TSC that drifts is marked unstable. */
 	pmuctr_pmu.tick_constant = boot_cpu_has(X86_FEATURE_CONSTANT_TSC) ||
-				   boot_cpu_has(X86_FEATURE_TSC_RELIABLE);
+				   !check_tsc_unstable();
 
 	error = x86_lease_init();
 	if (error)

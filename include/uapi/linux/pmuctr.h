@@ -53,7 +53,8 @@
  * The sequence advances at every context switch. It is even only while the
  * context counts, was configured with PMUCTR_CONFIG_USER_READ, and none of the
  * following holds:
- *  - the administrator had turned rdpmc off when the module took the PMU;
+ *  - the administrator had turned rdpmc off when the module took the PMU
+ *    (turning it off under a reader makes the read fault, as with perf_event);
  *  - one of its counters is missing on some kind;
  *  - the thread has run on a kind where one of its events rests;
  *  - since it was configured, someone has counted a CPU, or the kernel mode of
