@@ -69,7 +69,10 @@ static void evaluate(const struct pc_set *set, const struct pc_totals *now,
 	for (int i = 0; i < set->event_count; i++) {
 		const struct pc_set_event *entry = &set->events[i];
 
-		values[i] = entry->event->plain ? (long long)terms[entry->slots[0]] : pc_event_value(entry->event, terms, entry->slots, software);
+		values[i] = entry->event->plain ?
+				    (long long)terms[entry->slots[0]] :
+				    pc_event_value(entry->event, terms,
+						   entry->slots, software);
 	}
 }
 

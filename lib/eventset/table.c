@@ -46,7 +46,8 @@ int pc_set_admit(struct pc_set *set, enum pc_access access)
 {
 	int error = PAPI_OK;
 
-	if (pc_set_must_reclaim(set, access) && pc_unlikely(!pc_tuned_reclaim(set)))
+	if (pc_set_must_reclaim(set, access) &&
+	    pc_unlikely(!pc_tuned_reclaim(set)))
 		error = reclaim_patiently(set);
 	if (error || !set->exists ||
 	    (access == PC_CHANGE_STOPPED && set->running)) {

@@ -8,8 +8,16 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "tolerance.h"
+
+/* A sanitizer makes a call, or the end of a thread, many times longer. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#undef CALL_OVERHEAD
+#define CALL_OVERHEAD 150000
+#endif
+
 /* The most that the library adds between two readings, off its tuned path. */
-#define LIBRARY_OVERHEAD 3000
+#define LIBRARY_OVERHEAD (6 * CALL_OVERHEAD)
 
 /* Long enough that the overheads are small beside it, and soon over. */
 #define PASSES 1000000LL

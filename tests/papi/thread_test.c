@@ -4,7 +4,7 @@
 #include "support.h"
 
 /* What the C library runs on a thread as it ends. */
-#define EXIT_OVERHEAD 10000
+#define EXIT_OVERHEAD (20 * CALL_OVERHEAD)
 
 static struct gate to_worker, from_worker;
 static int set;
