@@ -9,7 +9,7 @@
 inventory() {
 	find / -xdev \( -path /tmp -o -path /run -o -path /var/log \
 		-o -path /var/cache -o -path /var/lib/dpkg -o -path /home \
-		-o -path '/lib/modules/*/modules.*' -o -name 'mok.*' \) \
+		-o -path '*/lib/modules/*/modules.*' -o -name 'mok.*' \) \
 		-prune -o -print | sort
 	cat /etc/group
 }
@@ -59,6 +59,7 @@ make_dkms_install() {
 	nothing_is_left
 }
 
+export SYSTEMD_IGNORE_CHROOT=1
 useradd --create-home user
 /lib/systemd/systemd-udevd --daemon
 inventory >/tmp/before
