@@ -25,9 +25,9 @@ struct matching {
 	uint8_t holder[PMUCTR_MAX_COUNTERS];
 };
 
-#define for_each_bit(bit, mask)                                       \
-	for (uint64_t bit##_left = (mask), bit;                       \
-	     bit##_left && (bit = __builtin_ctzll(bit##_left), true); \
+#define for_each_bit(bit, mask)                                         \
+	for (uint64_t bit##_left = (mask), bit;                         \
+	     bit##_left && ((bit) = __builtin_ctzll(bit##_left), true); \
 	     bit##_left &= bit##_left - 1)
 
 static bool is_pair(const struct pc_term *term)

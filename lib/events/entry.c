@@ -107,7 +107,8 @@ void pc_entry_push(struct pc_entry *entry, struct pc_step step)
 	if (has_failed(entry))
 		return;
 	entry->steps[entry->step_count++] = step;
-	entry->steps[entry->step_count] = (struct pc_step){ PC_STEP_END };
+	entry->steps[entry->step_count] =
+		(struct pc_step){ .operation = PC_STEP_END };
 	if (step.operation == PC_STEP_SOFTWARE) {
 		entry->event.software |= 1U << step.index;
 		entry->event.kinds |= pc_machine.kinds;

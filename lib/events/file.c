@@ -188,7 +188,7 @@ static void read_lines(struct reader *reader, char *text)
 /* Returns the text, for the caller to free, or complains and returns NULL. */
 static char *read_text(struct reader *reader)
 {
-	char *text = malloc(MAX_FILE_SIZE + 1);
+	char *text = calloc(1, MAX_FILE_SIZE + 1);
 	FILE *file = text ? fopen(reader->path, "re") : NULL;
 	size_t size = file ? fread(text, 1, MAX_FILE_SIZE + 1, file) : 0;
 
@@ -202,8 +202,6 @@ static char *read_text(struct reader *reader)
 		complain(
 			reader, PAPI_EINVAL,
 			"it has zero bytes, as UTF-16 and spreadsheets do; save it as CSV in UTF-8");
-	else
-		text[size] = '\0';
 	if (file)
 		fclose(file);
 	if (!reader->complaints)

@@ -49,7 +49,8 @@ static bool emit(struct parser *parser, struct pc_step step)
 		return false;
 	}
 	formula->steps[formula->count++] = step;
-	formula->steps[formula->count] = (struct pc_step){ PC_STEP_END };
+	formula->steps[formula->count] =
+		(struct pc_step){ .operation = PC_STEP_END };
 	return true;
 }
 

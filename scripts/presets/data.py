@@ -6,7 +6,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-CATEGORIES = "msc ins idl br cnd mem cach l1 l2 l3 tlb fp".split()
+CATEGORIES = (
+    "msc",
+    "ins",
+    "idl",
+    "br",
+    "cnd",
+    "mem",
+    "fp",
+    "tlb",
+    "cach",
+    "l1",
+    "l2",
+    "l3",
+)
 VENDORS = ("intel", "amd", "arm")
 FIXED = 32
 ALL_COUNTERS = (1 << FIXED) - 1
@@ -217,7 +230,9 @@ def parse_id(word: str, vendor: str) -> tuple[int, int]:
     *fixed, last = (
         span(part, 16) for part, _ in zip(parts, shifts, strict=True)
     )
-    base = sum(part[0] << shift for part, shift in zip(fixed, shifts))
+    base = sum(
+        part[0] << shift for part, shift in zip(fixed, shifts, strict=False)
+    )
     return base + (last[0] << shifts[-1]), base + (last.stop << shifts[-1]) - 1
 
 

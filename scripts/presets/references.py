@@ -82,8 +82,8 @@ def pmu_events(
         if "uncore" not in p.name
     ]
     table = {}
-    for row in rows(paths):
-        row = shared.get(row.get("ArchStdEvent", ""), {}) | row
+    for own in rows(paths):
+        row = shared.get(own.get("ArchStdEvent", ""), {}) | own
         if "EventName" in row and row.get("Unit") == unit:
             table[key(row["EventName"])] = from_json(vendor, row)
     return table
