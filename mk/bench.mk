@@ -7,12 +7,9 @@ BENCH_COST := $(call objects,$(filter-out tests/bench/inline.c, \
 	$(wildcard tests/bench/*.c)))
 
 # "cost" is a program of PAPI's, which runs on whichever library is installed.
-# BENCH_HEADER=ours builds it where Debian's packages cannot be fetched.
-ifneq ($(BENCH_HEADER),ours)
 $(BENCH_COST): private ALL_CPPFLAGS := -D_GNU_SOURCE -Iinclude/uapi \
 	-isystem $(PEER_INCLUDE) $(CPPFLAGS)
 $(BENCH_COST): | $(PEER_READY)
-endif
 
 $(BUILD)/bench/cost: $(BENCH_COST)
 $(BUILD)/bench/inline: $(call objects,tests/bench/inline.c $(BENCH_SHARED))

@@ -6,13 +6,13 @@
 #include <sys/random.h>
 
 #include "cases.h"
+#include "machine.h"
 #include "sets.h"
 
 #define MS 1000000ULL
 #define PERF_TURN_LENGTHS \
 	"/sys/bus/event_source/devices/*/perf_event_mux_interval_ms"
-#define THRESHOLD 1000000
-#define OVERFLOWS 40
+#define OVERFLOWS 200
 
 static int set;
 static long long values[MANY_EVENTS];
@@ -30,7 +30,7 @@ static struct cost cost_of_spin(uint64_t instructions)
 	struct cost before;
 
 	OK(PAPI_start(set));
-	workload_spin(THRESHOLD);
+	workload_spin(MS);
 	overflows = 0;
 	before = spent();
 	workload_spin(instructions / SPIN_INSTRUCTIONS);
@@ -41,15 +41,17 @@ static struct cost cost_of_spin(uint64_t instructions)
 
 void bench_overflow(long unused)
 {
-	const uint64_t length = (uint64_t)OVERFLOWS * THRESHOLD;
+	/* Silicon is fast enough to be throttled at the lower one. */
+	const int threshold = machine_is_emulated() ? 200000 : 2000000;
+	const uint64_t length = (uint64_t)OVERFLOWS * threshold;
 	struct cost plain, armed;
 
 	init_library();
 	set = new_set(1);
 	plain = cost_of_spin(length);
-	OK(PAPI_overflow(set, PAPI_TOT_INS, THRESHOLD / 5, 0, on_overflow));
+	OK(PAPI_overflow(set, PAPI_TOT_INS, threshold, 0, on_overflow));
 	armed = cost_of_spin(length);
-	MUST(overflows >= 5L * OVERFLOWS - 1);
+	MUST(overflows >= OVERFLOWS - 1);
 	report_cost("overflow", share(armed, plain, (double)overflows));
 }
 

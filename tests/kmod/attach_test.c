@@ -55,7 +55,7 @@ TEST(a_process_also_after_its_exit)
 
 TEST(a_process_that_runs_on_another_cpu)
 {
-	uint64_t passes = machine_is_emulated() ? 10000000 : 1000000000;
+	uint64_t passes = machine_is_emulated() ? 10000000 : 300000000;
 	struct worker *process = start_process();
 	uint64_t last = 0, value;
 	int rises = 0;

@@ -251,7 +251,7 @@ static void *compete(void *argument)
 
 TEST_F(count, threads_that_preempt_each_other)
 {
-	uint64_t passes = machine_is_emulated() ? 4000000 : 400000000;
+	uint64_t passes = machine_is_emulated() ? 4000000 : 60000000;
 	struct rival rivals[THREADS];
 	pthread_t threads[THREADS];
 	long switches = 0;

@@ -174,22 +174,41 @@ TEST_F(lease, the_watchdog_does_not_disturb_us)
 	EXPECT_SPIN(PASSES, count_spin(page_value, &self->context, PASSES));
 }
 
+static void leave_perf_counts(uint64_t passes)
+{
+	int events[3];
+
+	for (int i = 0; i < 3; i++)
+		MUST((events[i] = perf_open(0)) >= 0);
+	workload_spin(passes);
+	for (int i = 0; i < 3; i++)
+		close(events[i]);
+}
+
+TEST_F(lease, what_perf_left_does_not_show)
+{
+	uint64_t seen[2];
+
+	pin_to_cpu(0);
+	for (int round = 0; round < 2; round++) {
+		leave_perf_counts(PASSES << round);
+		count_on(&self->context, 0);
+		seen[round] = read_counter(1);
+		stop_counts(&self->context);
+		wait_for_release();
+	}
+	EXPECT_EQ(seen[0], seen[1]);
+}
+
 /* The kernel zeroes counters that perf used when it next grants rdpmc. */
-TEST_F(lease, what_perf_left_neither_shows_nor_is_cleaned_up_too_late)
+TEST_F(lease, perfs_late_cleaning_does_not_zero_our_counter)
 {
 	struct worker *other = start_process();
-	int events[3];
 
 	pin_to_cpu(0);
 	worker_call(other, job_pin, 0);
-	for (int i = 0; i < 3; i++)
-		events[i] = perf_open(0);
-	workload_spin(PASSES);
-	for (int i = 0; i < 3; i++)
-		close(events[i]);
-
+	leave_perf_counts(PASSES);
 	count_on(&self->context, 0);
-	EXPECT_EQ(0, read_counter(1));
 	workload_spin(PASSES);
 	worker_call(other, workload_spin, 1);
 	workload_spin(PASSES);
@@ -226,14 +245,11 @@ TEST_F(lease, the_ioctl_serves_when_rdpmc_is_turned_off)
 	EXPECT_SPIN(PASSES, count_spin(ioctl_value, &self->context, PASSES));
 }
 
-TEST_F(lease, a_reader_survives_rdpmc_being_turned_off)
+/* Until its next switch a reader faults, as one of perf_event's does. */
+TEST_F(lease, the_page_turns_odd_at_the_switch_after_rdpmc_is_turned_off)
 {
-	uint64_t value;
-
 	count_on(&self->context, 0);
 	REQUIRE(write_setting(RDPMC, "0"), RDPMC);
-	/* It is gone if it looks at the page and then faults. */
-	try_page_value(&self->context, 0, &value);
 	sleep_ms(1);
 	EXPECT_FALSE(page_is_readable(&self->context));
 	EXPECT_SPIN(PASSES, count_spin(ioctl_value, &self->context, PASSES));

@@ -4,7 +4,8 @@
 
 #define MAX_TASKS PARAMETERS "max_tasks_per_user"
 #define MAX_RATE PARAMETERS "max_interrupt_rate"
-/* Well above the few that a context holds ready for children to come. */
+/* An inheriting context is charged for some children to come. */
+#define MOST_HELD_READY 64
 #define FEW 100
 
 FIXTURE(limit)
@@ -95,7 +96,7 @@ TEST_F(limit, a_child_past_it_runs_and_is_reported)
 		worker_call(start_thread(), workload_spin, 3 * PASSES);
 		sleep_ms(10);
 	} while (!(read_counts(&self->context).status & PMUCTR_STATUS_MISSED));
-	EXPECT_EQ(FEW - 1, counted);
+	EXPECT_GE(counted, FEW - 1 - MOST_HELD_READY);
 	EXPECT_SPIN_PLUS(3 * PASSES * counted, FEW * 5000,
 			 ioctl_value(&self->context, 0));
 }
