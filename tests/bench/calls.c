@@ -145,7 +145,7 @@ void bench_two_sets(long events)
 	if (events == 1)
 		OK(PAPI_add_event(sets[1], PAPI_TOT_CYC));
 	for (int i = 0; events > 1 && i < events; i++)
-		add_cycles_alias(sets[1], i);
+		add_alias(sets[1], i);
 	report_turns(2);
 }
 
@@ -155,8 +155,8 @@ void bench_many_sets(long unused)
 	init_library();
 	for (int i = 0; i < MOST_SETS; i++) {
 		sets[i] = new_set(0);
-		add_cycles_alias(sets[i], 2 * i);
-		add_cycles_alias(sets[i], 2 * i + 1);
+		add_alias(sets[i], 2 * i);
+		add_alias(sets[i], 2 * i + 1);
 	}
 	report_turns(MOST_SETS);
 }

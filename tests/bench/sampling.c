@@ -62,7 +62,7 @@ static void make_multiplexed_set(void)
 	OK(PAPI_assign_eventset_component(set, 0));
 	OK(PAPI_set_multiplex(set));
 	for (int i = 0; i < MANY_EVENTS; i++)
-		add_cycles_alias(set, i);
+		add_alias(set, i);
 }
 
 /* A multiplexed set whose turns have a known mean length, which is returned. */
@@ -75,7 +75,7 @@ static uint64_t make_regular_set(int *turns_per_round)
 
 	/* By default, pmuctr's turns lengthen as the set grows older. */
 	if (!strcmp(PAPI_get_component_info(0)->short_name, "pmuctr")) {
-		while (try_add_cycles_alias(plain, counters) == PAPI_OK)
+		while (try_add_alias(plain, counters) == PAPI_OK)
 			counters++;
 		MUST(counters);
 		*turns_per_round = (MANY_EVENTS + counters - 1) / counters;
@@ -124,29 +124,29 @@ void bench_multiplex(long unused)
 	report_cost("rotation", share(rotating, plain, rotating.time / turn));
 }
 
-/* Returns the user-mode instructions that it ran, to within 0.05%. */
+/* Returns the passes of workload_mixed(); all else adds about 0.1% to them. */
 static uint64_t run_phase(bool in_user_mode, uint64_t end)
 {
 	static char noise[4096];
-	const uint64_t passes = 50000;
-	uint64_t instructions = 0;
+	const uint64_t chunk = 10000;
+	uint64_t passes = 0;
 
 	while (now() < end) {
 		if (in_user_mode) {
-			workload_spin(passes);
-			instructions += passes * SPIN_INSTRUCTIONS;
+			workload_mixed(chunk);
+			passes += chunk;
 		} else {
 			MUST(getrandom(noise, sizeof(noise), GRND_INSECURE) >
 			     0);
 		}
 	}
-	return instructions;
+	return passes;
 }
 
 /* One second that spends the @lengths in user and kernel mode by turns. */
 static void report_error(const char *name, const uint64_t *lengths, int count)
 {
-	uint64_t exact = 0, time, end;
+	uint64_t passes = 0, time, end;
 	double worst = 0;
 
 	OK(PAPI_start(set));
@@ -154,12 +154,14 @@ static void report_error(const char *name, const uint64_t *lengths, int count)
 	end = time + 1000 * MS;
 	for (int i = 0; time < end; i++) {
 		time += lengths[i % count];
-		exact += run_phase(i % 2 == 0, time < end ? time : end);
+		passes += run_phase(i % 2 == 0, time < end ? time : end);
 	}
 	OK(PAPI_stop(set, values));
-	for (int i = 0; i < MANY_EVENTS; i++)
-		worst = fmax(worst,
-			     fabs((double)values[i] / (double)exact - 1));
+	for (int i = 0; i < MANY_EVENTS; i++) {
+		double exact = (double)passes * alias_count_per_pass(i);
+
+		worst = fmax(worst, fabs((double)values[i] / exact - 1));
+	}
 	report_value(name, 100 * worst);
 }
 

@@ -54,7 +54,7 @@ int running_set(long count)
 	return set;
 }
 
-int try_add_cycles_alias(int set, int n)
+int try_add_alias(int set, int n)
 {
 	char name[16];
 
@@ -67,7 +67,19 @@ int try_add_cycles_alias(int set, int n)
 	return PAPI_add_named_event(set, name);
 }
 
-void add_cycles_alias(int set, int n)
+void add_alias(int set, int n)
 {
-	OK(try_add_cycles_alias(set, n));
+	OK(try_add_alias(set, n));
+}
+
+int alias_count_per_pass(int n)
+{
+#ifdef __x86_64__
+	return MIXED_INSTRUCTIONS;
+#else
+	static const int counts[] = { MIXED_INSTRUCTIONS, MIXED_BRANCHES,
+				      MIXED_LOADS, MIXED_STORES };
+
+	return counts[n % 4];
+#endif
 }

@@ -19,8 +19,10 @@ void init_library(void);
 int new_set(long count);
 int running_set(long count);
 
-/* The nth of MANY_EVENTS distinct events that, emulated, all count cycles. */
-int try_add_cycles_alias(int set, int n);
-void add_cycles_alias(int set, int n);
+/* The nth of MANY_EVENTS distinct events that the emulator counts. */
+int try_add_alias(int set, int n);
+void add_alias(int set, int n);
+/* What it counts in one pass of workload_mixed(). */
+int alias_count_per_pass(int n);
 
 #endif
