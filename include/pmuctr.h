@@ -79,7 +79,7 @@ extern __thread volatile struct pmuctr_view *pmuctr_view_1
 #define PMUCTR_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #ifndef PMUCTR_EACH
 #define PMUCTR_EACH(i, count) \
-	_Pragma("GCC unroll 8") for (i = 0; i < (count); i++)
+	_Pragma("GCC unroll 8") for ((i) = 0; (i) < (count); (i)++)
 #endif
 
 #if defined(__aarch64__)

@@ -25,18 +25,13 @@ static const bool nothing_to_handle = true;
 const volatile bool *pc_fork_handled = &nothing_to_handle;
 static struct fork_mark *fork_mark;
 
-static atomic_bool initialized;
+atomic_bool pc_is_initialized;
 /* By a parent process, and not since. */
 static atomic_bool inherited;
 
 /* Serialises init and shutdown. Taken before any other lock. */
 static struct pc_lock life_lock;
 struct pc_lock pc_library;
-
-bool pc_initialized(void)
-{
-	return atomic_load_explicit(&initialized, memory_order_acquire);
-}
 
 void pc_handle_fork(void)
 {
@@ -51,7 +46,7 @@ void pc_handle_fork(void)
 		pc_threads_after_fork();
 		pc_registry_after_fork();
 		pc_sets_after_fork();
-		inherited = initialized;
+		inherited = pc_is_initialized;
 		__atomic_store_n(&fork_mark->handled, true, __ATOMIC_RELEASE);
 	}
 	pc_unlock(&fork_mark->lock);
@@ -94,7 +89,7 @@ void *pc_map_unshared(size_t size)
 
 static void stop_library(void)
 {
-	initialized = false;
+	pc_is_initialized = false;
 	pc_sets_destroy_all();
 	pc_rotator_shutdown();
 	pc_thread_release();
@@ -115,7 +110,7 @@ static int start_library(void)
 		return error;
 	}
 	pc_components_init();
-	initialized = true;
+	pc_is_initialized = true;
 	return PAPI_OK;
 }
 
@@ -131,10 +126,10 @@ int PAPI_library_init(int version)
 			PAPI_VERSION_MINOR(pc_version), pc_version, version);
 	pc_check_fork();
 	pc_lock(&life_lock);
-	if (inherited && initialized)
+	if (inherited && pc_is_initialized)
 		stop_library();
 	inherited = false;
-	if (!initialized)
+	if (!pc_is_initialized)
 		error = start_library();
 	pc_unlock(&life_lock);
 	return error ? error : version;
@@ -156,7 +151,7 @@ void PAPI_shutdown(void)
 		return;
 	}
 	pc_lock(&life_lock);
-	if (initialized) {
+	if (pc_is_initialized) {
 		stop_library();
 		/* A thread that the fork left behind may hold their locks. */
 		if (!inherited)

@@ -3,6 +3,7 @@
 #ifndef PC_INIT_H
 #define PC_INIT_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -15,7 +16,12 @@
 extern const int pc_version;
 
 /* True from PAPI_library_init() to PAPI_shutdown(); a child inherits it. */
-bool pc_initialized(void);
+extern atomic_bool pc_is_initialized;
+
+static inline bool pc_initialized(void)
+{
+	return atomic_load_explicit(&pc_is_initialized, memory_order_acquire);
+}
 
 /* Zeroed memory that a child of fork finds zeroed again; NULL is ENOMEM. */
 void *pc_map_unshared(size_t size);

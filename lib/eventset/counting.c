@@ -127,7 +127,8 @@ static inline int start(struct pc_set *set)
 			set->watcher->stopped(set, false);
 		return error;
 	}
-	clear_values(set);
+	if (pc_unlikely(set->written))
+		clear_values(set);
 	set->saved_flaw = NULL;
 	set->running = true;
 	if (!set->thread)

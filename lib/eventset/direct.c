@@ -5,7 +5,7 @@
  */
 
 /* Here the number of events is no constant, and unrolling would only cost. */
-#define PMUCTR_EACH(i, count) for (i = 0; i < (count); i++)
+#define PMUCTR_EACH(i, count) for ((i) = 0; (i) < (count); (i)++)
 
 #include <string.h>
 

@@ -246,19 +246,17 @@ int PAPI_add_event(int handle, int code)
 {
 	const struct pc_event *event;
 	struct pc_set *set;
-	bool was_bound;
 	int error = pc_set_get(handle, PC_CHANGE_STOPPED, &set);
 
 	if (pc_unlikely(error))
 		return error;
-	was_bound = set->bound;
-	error = pc_event_resolve(code, &event);
-	if (!error && !was_bound)
+	/* As in PAPI, the code of any event binds the set, even if it fails. */
+	if (!set->bound && (code & PAPI_UE_MASK))
 		error = pc_set_bind(set);
-	if (!error)
+	if (pc_likely(!error))
+		error = pc_event_resolve(code, &event);
+	if (pc_likely(!error))
 		error = add(set, event);
-	if (pc_unlikely(error && !was_bound))
-		pc_set_clean(set);
 	pc_set_put(set);
 	return error;
 }

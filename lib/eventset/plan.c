@@ -28,8 +28,9 @@ static inline void study_plan(struct pc_set *set)
 
 		software |= entry->event->software;
 		plain = plain && entry->event->plain && entry->slots[0] == i;
-		for (int k = 0; entry->period && k < entry->event->term_count;
-		     k++)
+		if (pc_likely(!entry->period))
+			continue;
+		for (int k = 0; k < entry->event->term_count; k++)
 			direct->plan[entry->slots[k]].period = entry->period;
 	}
 	for (int i = 0; i < set->term_count; i++)
