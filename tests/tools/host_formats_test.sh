@@ -89,7 +89,7 @@ the_writer_sums_ranks_and_derives_rates() {
 the_writers_raw_output_is_papis() {
 	two_ranks
 	for type in summary detail; do
-		set -- --notation raw --type $type
+		set -- --notation raw --type "$type"
 		python3 "$PMUCTR_PEER_PREFIX/bin/papi_hl_output_writer" "$@" |
 			python3 -m json.tool --sort-keys >theirs
 		papi_hl_output_writer "$@" | python3 -m json.tool --sort-keys | diff - theirs

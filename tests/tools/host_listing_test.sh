@@ -118,7 +118,8 @@ every_option_is_in_its_manual() {
 		page=$PMUCTR_TOP/man/man1/$(basename "$command" | tr ' ' -).1
 		sed 's/\\-/-/g; s/\\f./ /g' "$page" >manual
 		${command##*/} --help >help
-		for option in $(grep -E '^ +-' help | grep -oE -- ' --?[a-zA-Z][a-z0-9-]*'); do
+		options=$(grep -E '^ +-' help | grep -oE -- ' --?[a-zA-Z][a-z0-9-]*') || :
+		for option in $options; do
 			case $option in
 			-h | --help) ;;
 			*) contains manual " $option " ;;

@@ -10,24 +10,24 @@ start_spinner() {
 	pmuctr stat -o report --pin 1 -e PAPI_BR_INS work spin 100000000000 &
 	spinner=$!
 	trap 'kill $spinner' EXIT
-	await is_polling $spinner
+	await is_polling "$spinner"
 }
 
 regs_shows_what_explain_draws_and_whose_it_is() {
 	start_spinner
-	taskset 1 pmuctr regs -C 1 --draw >regs
-	matches regs "for process $spinner \(pmuctr\), on thread [0-9]+ \(work\)"
+	taskset 1 pmuctr regs -C 1 --draw >shown
+	matches shown "for process $spinner \(pmuctr\), on thread [0-9]+ \(work\)"
 	pmuctr explain PAPI_BR_INS >explained
-	contains regs "counts $(sed -n 's/^Native event 1 of .*: //p' explained) "
+	contains shown "counts $(sed -n 's/^Native event 1 of .*: //p' explained) "
 	value=$(sed -n 's/^  On .* = //p' explained | head -n 1)
-	contains regs "$(printf '%016x' "$value")"
-	contains regs "$(grep -m 1 '^ *|' explained)"
+	contains shown "$(printf '%016x' "$value")"
+	contains shown "$(grep -m 1 '^ *|' explained)"
 }
 
 regs_shows_every_cpu_idle() {
-	pmuctr regs >regs
-	same 2 "$(grep -c '^CPU [01] ' regs)"
-	lacks regs counts
+	pmuctr regs >shown
+	same 2 "$(grep -c '^CPU [01] ' shown)"
+	lacks shown counts
 }
 
 regs_is_for_root() {

@@ -37,7 +37,7 @@ a_signal_to_us_reaches_the_command() {
 	for signal in INT TERM; do
 		pmuctr stat -o "$signal" sleep 100 &
 		await is_polling $!
-		kill -$signal $!
+		kill -"$signal" $!
 		exits 143 wait $!
 		contains "$signal" "(interrupted)"
 	done
@@ -46,12 +46,12 @@ a_signal_to_us_reaches_the_command() {
 a_signal_ends_counting_but_not_the_counted_process() {
 	sleep 100 &
 	target=$!
-	pmuctr stat -o report -p $target &
+	pmuctr stat -o report -p "$target" &
 	await is_polling $!
 	kill -INT $!
 	wait $!
 	contains report "Counts for process $target"
-	kill $target
+	kill "$target"
 }
 
 a_mistyped_event_is_answered_before_anything_runs() {

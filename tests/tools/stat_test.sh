@@ -46,7 +46,7 @@ a_running_process_is_counted_with_its_threads() {
 	target=$!
 	exec 3>go
 	await grep ready ready
-	pmuctr stat --csv -o csv -e instructions -p $target 3>&- &
+	pmuctr stat --csv -o csv -e instructions -p "$target" 3>&- &
 	await is_polling $!
 	echo >&3
 	wait $!
@@ -55,7 +55,7 @@ a_running_process_is_counted_with_its_threads() {
 
 a_cpu_counts_what_is_pinned_to_it() {
 	for cpu in 0 1; do
-		counted -a --per-cpu --pin $cpu -e instructions work spin 5000000
+		counted -a --per-cpu --pin "$cpu" -e instructions work spin 5000000
 		same "0 1" "$(cell cpu instructions | xargs)"
 		cell value instructions >values
 		# Our own process runs somewhere too.
@@ -79,7 +79,7 @@ intervals_add_up_to_the_whole() {
 	counted -e instructions work family 5000000
 	whole=$(total instructions)
 	for breakdown in "" --per-thread; do
-		counted -I 10 $breakdown -e instructions work family 5000000
+		counted -I 10 "$breakdown" -e instructions work family 5000000
 		between 4 100 "$(cell time elapsed | sort -u | wc -l)"
 		near "$whole" "$(total instructions)"
 	done
@@ -98,26 +98,26 @@ repeats_give_the_mean_and_the_spread() {
 }
 
 too_many_events_are_estimated_and_marked() {
-	counted -e $MANY work mixed 5000000
+	counted -e "$MANY" work mixed 5000000
 	same estimated "$(cell quality PAPI_LD_INS)"
 	cell share PAPI_LD_INS | grep '^0\.[1-9]'
 	# The loop is steady: only the turn with the start-up is unlike the rest.
 	between 19000000 21000000 "$(total PAPI_LD_INS)"
 	between 14250000 15750000 "$(total PAPI_SR_INS)"
 	same estimated "$(cell quality load-share)"
-	pmuctr stat -e $MANY -o table work spin 20000000
+	pmuctr stat -e "$MANY" -o table work spin 20000000
 	matches table '~[0-9,]+ +PAPI_LD_INS +estimated from [0-9.]+% of the time'
 }
 
 an_event_that_had_no_turn_has_no_value() {
-	counted -e $MANY work spin 1
+	counted -e "$MANY" work spin 1
 	matches csv ',not counted,,0\.0+,$'
 }
 
 too_many_events_are_exact_in_several_runs() {
-	counted --exact -e $MANY work mixed 1000000
+	counted --exact -e "$MANY" work mixed 1000000
 	loads=$(total PAPI_LD_INS) branches=$(total branches:u)
-	counted --exact -e $MANY work mixed 2000000
+	counted --exact -e "$MANY" work mixed 2000000
 	lacks csv estimated
 	near 4000000 $(($(total PAPI_LD_INS) - loads))
 	near 2000000 $(($(total branches:u) - branches))

@@ -13,9 +13,9 @@ the_default_events_count_on_both_kinds() {
 
 an_event_of_one_kind_is_incomplete_on_the_other() {
 	event=adl_glc::r00c0
-	counted --pin 0 -e $event work spin 1000000
-	same exact "$(cell quality $event)"
-	pmuctr stat --pin 1 -o table -e $event work spin 1000000
+	counted --pin 0 -e "$event" work spin 1000000
+	same exact "$(cell quality "$event")"
+	pmuctr stat --pin 1 -o table -e "$event" work spin 1000000
 	matches table "!0  $event  incomplete"
 	contains table "Counts are incomplete: "
 }

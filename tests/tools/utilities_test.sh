@@ -61,7 +61,7 @@ cost_times_each_call() {
 multiplex_cost_writes_its_tables() {
 	papi_multiplex_cost -m 9 -x 10 -t 5 -s >out
 	for call in startstop read read_ts accum reset; do
-		same "9 10" "$(grep -v '^#' papi_$call.dat | cut -f1 | xargs)"
+		same "9 10" "$(grep -v '^#' papi_"$call".dat | cut -f1 | xargs)"
 	done
 	matches papi_read.dat '^10.[0-9]+.[1-9][0-9]*.*nan$'
 }

@@ -10,8 +10,8 @@ doctors_cure_works() {
 	exits 1 pmuctr doctor
 	matches out '^PROBLEM .*NMI watchdog'
 	contains out "'sudo sysctl kernel.nmi_watchdog=0'"
-	pmuctr regs >regs
-	contains regs "someone outside pmuctr"
+	pmuctr regs >shown
+	contains shown "someone outside pmuctr"
 
 	# The watchdog can come back only once the module has let go.
 	trap 'sleep 2; sysctl -w kernel.nmi_watchdog=1' EXIT

@@ -26,9 +26,9 @@ agree() {
 		-e instructions,branches "$@" >/dev/null
 	for event in instructions branches; do
 		theirs=$(grep ",$event" perf.csv | cut -d, -f1)
-		echo "# $1 $event: perf $theirs, pmuctr $(total $event)" >&3
+		echo "# $1 $event: perf $theirs, pmuctr $(total "$event")" >&3
 		between $((theirs - ALIGNMENT)) $((theirs + ALIGNMENT)) \
-			"$(total $event)"
+			"$(total "$event")"
 	done
 }
 
