@@ -42,31 +42,25 @@ static void release(struct pc_set *set, bool forked)
 	free(multiplex);
 }
 
-static int create(struct pc_set *set)
+static struct multiplex *create(const struct pc_set *set)
 {
 	size_t count = set->event_count;
 	struct multiplex *multiplex =
 		malloc(sizeof(*multiplex) + 2 * count * sizeof(struct origin));
-	int error;
 
-	if (!multiplex)
-		return pc_fail(PAPI_ENOMEM);
-	error = pc_rotation_init(&multiplex->rotation, set);
-	if (error) {
+	if (!multiplex || !pc_rotation_init(&multiplex->rotation, set)) {
 		free(multiplex);
-		return error;
+		return NULL;
 	}
 	multiplex->epochs[0].origins = multiplex->origins;
 	multiplex->epochs[1].origins = multiplex->origins + count;
-	set->engine_state = multiplex;
-	return PAPI_OK;
+	return multiplex;
 }
 
 static int start(struct pc_set *set)
 {
 	struct multiplex *multiplex;
 	struct epoch *epoch;
-	int error;
 
 	for (int i = 0; i < set->event_count; i++) {
 		if (set->events[i].period)
@@ -74,10 +68,11 @@ static int start(struct pc_set *set)
 				PAPI_ECNFLCT,
 				"an event that takes turns on the counters cannot overflow in hardware; use the FORCE_SW flag, or no more events than fit at once");
 	}
-	error = set->engine_state ? PAPI_OK : create(set);
-	if (error)
-		return error;
+	if (!set->engine_state)
+		set->engine_state = create(set);
 	multiplex = set->engine_state;
+	if (!multiplex)
+		return pc_fail(PAPI_ENOMEM);
 	epoch = multiplex->epoch = multiplex->epochs;
 	memset(epoch->time, 0, sizeof(epoch->time));
 	memset(epoch->origins, 0, set->event_count * sizeof(struct origin));

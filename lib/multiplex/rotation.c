@@ -84,7 +84,7 @@ static uint64_t take_turn(struct pc_rotor *rotor)
 	return PC_ROTOR_FINISHED;
 }
 
-int pc_rotation_init(struct pc_rotation *rotation, const struct pc_set *set)
+bool pc_rotation_init(struct pc_rotation *rotation, const struct pc_set *set)
 {
 	/* Repeated runs, and a program's threads, should not err alike. */
 	*rotation = (struct pc_rotation){
@@ -93,7 +93,7 @@ int pc_rotation_init(struct pc_rotation *rotation, const struct pc_set *set)
 		.ledger = pc_ledger_create(set),
 		.random = pc_monotonic_ns(),
 	};
-	return rotation->ledger ? PAPI_OK : pc_fail(PAPI_ENOMEM);
+	return rotation->ledger;
 }
 
 void pc_rotation_destroy(struct pc_rotation *rotation)

@@ -29,8 +29,10 @@ struct pc_rotation {
 	uint64_t group_ran[PC_SET_MAX_EVENTS];
 };
 
+/* False for lack of memory. */
+bool pc_rotation_init(struct pc_rotation *rotation, const struct pc_set *set);
+
 /* These return PAPI's codes. Call them with the set locked. */
-int pc_rotation_init(struct pc_rotation *rotation, const struct pc_set *set);
 int pc_rotation_start(struct pc_rotation *rotation);
 int pc_rotation_stop(struct pc_rotation *rotation);
 void pc_rotation_destroy(struct pc_rotation *rotation);

@@ -6,6 +6,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 . "$here/../support/tap.sh"
 
 # ends_with PROGRAM STATUS VERDICT
+# shellcheck disable=SC2317 # called through "check"
 ends_with() {
 	status=0
 	"$here/$1" >output || status=$?

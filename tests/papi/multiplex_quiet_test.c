@@ -73,7 +73,7 @@ TEST_F(rotating, the_programs_profiling_timer_keeps_its_pace)
 
 	ASSERT_EQ(0, getitimer(ITIMER_PROF, &timer));
 	EXPECT_FALSE(timerisset(&timer.it_value));
-	EXPECT_EQ(SIG_DFL, signal(SIGPROF, count_signal));
+	EXPECT_TRUE(signal(SIGPROF, count_signal) == SIG_DFL);
 	ASSERT_EQ(0, setitimer(ITIMER_PROF, &every, NULL));
 	workload_mixed(10000000);
 	ASSERT_EQ(PAPI_OK, PAPI_stop(set, self->values));
@@ -113,8 +113,9 @@ static void read_in_handler(int signal)
 TEST_F(rotating, a_handler_can_read_in_the_middle_of_any_call)
 {
 	const struct itimerval every = { { 0, 170 }, { 0, 170 } };
+	const struct sigaction action = { .sa_handler = read_in_handler };
 
-	signal(SIGALRM, read_in_handler);
+	ASSERT_EQ(0, sigaction(SIGALRM, &action, NULL));
 	ASSERT_EQ(0, setitimer(ITIMER_REAL, &every, NULL));
 	while (signals < 300) {
 		ASSERT_EQ(PAPI_OK, PAPI_read(set, self->values));

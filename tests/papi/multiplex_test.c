@@ -50,7 +50,7 @@ TEST_F_TIMEOUT(many, are_within_one_percent_over_a_steady_second, 200)
 		counters += shares[i];
 	}
 	/* Each counter serves one event at a time, or two that are the same. */
-	EXPECT_TRUE(counters > 3 && counters < MANY_EVENTS / 2);
+	EXPECT_TRUE(counters > 3 && counters < MANY_EVENTS / 2.0);
 }
 
 TEST(sixty_four_events)

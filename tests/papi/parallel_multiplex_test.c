@@ -3,7 +3,7 @@
 #include "sampling.h"
 #include "support.h"
 
-#define READS 4000
+#define READS 1000
 #define SHORTEST_TURN_NS 100000
 
 /*

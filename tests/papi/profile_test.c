@@ -12,7 +12,7 @@
 /* A prime, so that the samples do not keep step with the loops. */
 #define THRESHOLD 50021
 #define QUARTER 15000000
-#define SAMPLES (4 * QUARTER / THRESHOLD)
+#define SAMPLES (4.0 * QUARTER / THRESHOLD)
 
 struct profile {
 	PAPI_sprofil_t region;
