@@ -232,6 +232,10 @@ static int apply(struct pc_set *set, const struct request *request)
 	int index = pc_set_find_event(set, request->code);
 	struct pc_trap *trap;
 
+	if (!set->bound)
+		return pc_fail_because(
+			PAPI_ENOCMP,
+			"the event set is empty; add the event first");
 	if (set->target != PC_TARGET_SELF)
 		return pc_fail_because(
 			PAPI_EINVAL,

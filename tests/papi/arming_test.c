@@ -61,8 +61,10 @@ static bool error_mentions(const char *text)
 TEST(bad_requests_change_nothing)
 {
 	int set = set_with_event(PAPI_TOT_INS);
-	int index, number = 1;
+	int index, number = 1, empty = PAPI_NULL;
 
+	ASSERT_EQ(PAPI_OK, PAPI_create_eventset(&empty));
+	EXPECT_EQ(PAPI_ENOCMP, PAPI_overflow(empty, PAPI_TOT_INS, 1, 0, note));
 	EXPECT_EQ(PAPI_ENOEVST, PAPI_overflow(99, PAPI_TOT_INS, 1, 0, note));
 	EXPECT_EQ(PAPI_ENOEVNT, PAPI_overflow(set, PAPI_TOT_CYC, 1, 0, note));
 	EXPECT_EQ(PAPI_EINVAL, PAPI_overflow(set, PAPI_TOT_INS, -1, 0, note));
