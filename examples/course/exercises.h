@@ -27,15 +27,15 @@ uint32_t load_sequence(void);
 uint64_t load_offset(void);
 int32_t load_counter(void);
 
-/* 4: how many instructions a function executed, from samples. */
-struct samples {
+/* 4: how many instructions one sample stands for. */
+struct sample {
 	long long threshold;
-	long long in_function;
-	long long delivered; /* in the function or elsewhere */
-	long long lost;
+	/* Overflows lost since the start: at the last sample, and at this. */
+	long long lost_before;
+	long long lost_now;
 };
 
-double instructions_in_function(const struct samples *samples);
+long long weight_of(const struct sample *sample);
 
 /* 5: which of two events, 0 or 1, has the counter for this turn. */
 int event_for_turn(int turn);

@@ -2,7 +2,7 @@
 /* Right only while nothing is lost. Make it right for every threshold. */
 #include "../exercises.h"
 
-double instructions_in_function(const struct samples *samples)
+long long weight_of(const struct sample *sample)
 {
-	return (double)(samples->in_function * samples->threshold);
+	return sample->threshold;
 }

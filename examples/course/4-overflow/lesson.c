@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /* Lesson 4: find where the instructions go, by interrupting every so many. */
-#include <math.h>
 #include <papi.h>
 #include <pmuctr.h>
 #include <stdlib.h>
@@ -26,12 +25,17 @@ __attribute__((noinline)) static void cold(void)
 	short_loop(COLD_INSTRUCTIONS / ROUNDS / 2);
 }
 
-static volatile long long in_hot;
+static struct sample sample;
+static long long samples_in_hot, estimate;
 
 static void on_overflow(int set, void *pc, long long vector, void *context)
 {
-	if ((const char *)pc >= hot_start && (const char *)pc < hot_end)
-		in_hot++;
+	sample.lost_before = sample.lost_now;
+	pmuctr_overflow_counts(set, PAPI_TOT_INS, NULL, &sample.lost_now);
+	if ((const char *)pc >= hot_start && (const char *)pc < hot_end) {
+		samples_in_hot++;
+		estimate += weight_of(&sample);
+	}
 }
 
 static void check(int status)
@@ -42,11 +46,12 @@ static void check(int status)
 	exit(2);
 }
 
-static struct samples profile(int set, int threshold)
+static bool profile(int set, int threshold)
 {
-	struct samples samples = { .threshold = threshold };
+	long long delivered, lost;
 
-	in_hot = 0;
+	sample = (struct sample){ .threshold = threshold };
+	samples_in_hot = estimate = 0;
 	check(PAPI_overflow(set, PAPI_TOT_INS, threshold, 0, on_overflow));
 	check(PAPI_start(set));
 	for (int round = 0; round < ROUNDS; round++) {
@@ -54,10 +59,10 @@ static struct samples profile(int set, int threshold)
 		cold();
 	}
 	check(PAPI_stop(set, NULL));
-	check(pmuctr_overflow_counts(set, PAPI_TOT_INS, &samples.delivered,
-				     &samples.lost));
-	samples.in_function = in_hot;
-	return samples;
+	check(pmuctr_overflow_counts(set, PAPI_TOT_INS, &delivered, &lost));
+	printf("%9d %9lld %9lld %9lld %14lld\n", threshold, samples_in_hot,
+	       delivered, lost, estimate);
+	return llabs(estimate - HOT_INSTRUCTIONS) < HOT_INSTRUCTIONS / 5;
 }
 
 int main(void)
@@ -74,14 +79,7 @@ int main(void)
 	       HOT_INSTRUCTIONS, COLD_INSTRUCTIONS);
 	printf("%9s %9s %9s %9s %14s\n", "threshold", "in hot()", "delivered",
 	       "lost", "your estimate");
-	for (size_t i = 0; i < sizeof(thresholds) / sizeof(*thresholds); i++) {
-		struct samples samples = profile(set, thresholds[i]);
-		double estimate = instructions_in_function(&samples);
-
-		printf("%9lld %9lld %9lld %9lld %14.0f\n", samples.threshold,
-		       samples.in_function, samples.delivered, samples.lost,
-		       estimate);
-		solved &= fabs(estimate / HOT_INSTRUCTIONS - 1) < 0.1;
-	}
+	for (size_t i = 0; i < sizeof(thresholds) / sizeof(*thresholds); i++)
+		solved &= profile(set, thresholds[i]);
 	return verdict(solved);
 }

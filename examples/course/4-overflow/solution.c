@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "../exercises.h"
 
-double instructions_in_function(const struct samples *samples)
+long long weight_of(const struct sample *sample)
 {
-	double share =
-		(double)samples->in_function / (double)samples->delivered;
-	long long periods = samples->delivered + samples->lost;
-
-	return share * (double)(periods * samples->threshold);
+	return sample->threshold * (1 + sample->lost_now - sample->lost_before);
 }
