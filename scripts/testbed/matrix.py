@@ -51,7 +51,10 @@ def matching(tests: list[str], patterns: list[str]) -> list[str]:
 def read(tests: list[str]) -> list[Row]:
     """Return every row, with those of the given tests that it runs."""
     ini = configparser.ConfigParser(interpolation=None)
-    ini.read(TOP / "tests/vm/matrix.ini", encoding="utf-8-sig")
+    try:
+        ini.read(TOP / "tests/vm/matrix.ini", encoding="utf-8-sig")
+    except configparser.Error as error:
+        raise Error(str(error)) from None
     sections = [ini[name] for name in ini.sections()]
     # What follows a "+" is run here as well as wherever else it belongs.
     claims = [p for s in sections for p in s["tests"].split() if p[0] != "+"]
