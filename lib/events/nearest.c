@@ -109,7 +109,7 @@ static void consider(struct guesses *guesses, const char *name)
 
 static void consider_words(struct guesses *guesses, const char *words)
 {
-	char word[PC_NAME_SIZE];
+	char word[PC_NAME_SIZE] = "";
 
 	for (; *words; words += strspn(words, " ")) {
 		size_t length = strcspn(words, " ");
