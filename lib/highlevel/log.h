@@ -67,7 +67,7 @@ static inline size_t pc_hl_row_size(const struct pc_hl_settings *settings)
 static inline char *pc_hl_region_name(const struct pc_hl_settings *settings,
 				      struct pc_hl_region *region)
 {
-	return (char *)region->values + pc_hl_row_size(settings);
+	return (char *)region->values + settings->row_size;
 }
 
 #endif

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -13,8 +14,8 @@
 #include "highlevel/output.h"
 #include "highlevel/slot.h"
 
-#define FIRST_BLOCK_SIZE 1024
-#define MAX_BLOCK_SIZE ((size_t)1 << 20)
+#define FIRST_BLOCK_SIZE ((size_t)4 << 10)
+#define MAX_BLOCK_SIZE ((size_t)32 << 10)
 
 /* A mistake in a loop would otherwise flood stderr. */
 #define MAX_COMPLAINTS 10
@@ -63,6 +64,7 @@ __attribute__((destructor(101))) static void report_at_exit(void)
 static void read_settings(void)
 {
 	settings_error = pc_hl_read_settings(&settings);
+	settings.row_size = pc_hl_row_size(&settings);
 	if (!settings_error &&
 	    pthread_atfork(lock_logs, unlock_logs, forget_logs_in_child))
 		settings_error = pc_fail(PAPI_ENOMEM);
@@ -72,7 +74,7 @@ static void read_settings(void)
 
 static int create_log(void)
 {
-	own_log = calloc(1, sizeof(*own_log) + pc_hl_row_size(&settings));
+	own_log = calloc(1, sizeof(*own_log) + settings.row_size);
 	if (!own_log)
 		return pc_fail(PAPI_ENOMEM);
 	if (settings.disabled)
@@ -136,19 +138,25 @@ __attribute__((cold)) static int complain(int error, const char *call,
 __attribute__((cold)) static bool add_block(struct pc_hl_log *log, size_t size)
 {
 	size_t usual = log->block_size ? 2 * log->block_size : FIRST_BLOCK_SIZE;
+	void *block;
 
 	log->block_size = MIN(usual, MAX_BLOCK_SIZE);
 	size = MAX(size, log->block_size);
-	log->room = malloc(size);
-	log->room_size = log->room ? size : 0;
-	return log->room;
+	/* Populated at once, which costs far less than a fault for each page. */
+	block = mmap(NULL, size, PROT_READ | PROT_WRITE,
+		     MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+	if (block == MAP_FAILED)
+		return false;
+	log->room = block;
+	log->room_size = size;
+	return true;
 }
 
-/* Room for a header, a row of values and @extra bytes. */
+/* Zeroed room for a header, a row of values and @extra bytes. */
 static inline void *allocate(struct pc_hl_log *log, size_t header, size_t extra)
 {
-	size_t size = header + pc_hl_row_size(&settings) +
-		      roundup(extra, sizeof(long long));
+	size_t size =
+		header + settings.row_size + roundup(extra, sizeof(long long));
 
 	if (size > log->room_size && !add_block(log, size))
 		return NULL;
@@ -189,10 +197,8 @@ static inline int begin(const char *name)
 	region = allocate(log, sizeof(*region), name_size);
 	if (!region)
 		return pc_fail(PAPI_ENOMEM);
-	*region = (struct pc_hl_region){
-		.parent = log->innermost,
-		.id = log->last ? log->last->id + 1 : 0,
-	};
+	region->parent = log->innermost;
+	region->id = log->last ? log->last->id + 1 : 0;
 	memcpy(pc_hl_region_name(&settings, region), name, name_size);
 	atomic_store_explicit(log->last ? &log->last->next : &log->first,
 			      region, memory_order_release);
@@ -226,7 +232,8 @@ __attribute__((cold)) static int nothing_open(void)
 }
 
 /* Fills the log's row. *slot stays NULL if recording is off. */
-static inline int sample(struct pc_slot **slot, const char *name)
+static inline __attribute__((always_inline)) int sample(struct pc_slot **slot,
+							const char *name)
 {
 	struct pc_hl_log *log = own_log;
 	int error;
@@ -243,8 +250,8 @@ static inline int sample(struct pc_slot **slot, const char *name)
 }
 
 /* @results may be @start. */
-static inline void subtract(long long *results, const long long *now,
-			    const long long *start)
+static inline __attribute__((always_inline)) void
+subtract(long long *results, const long long *now, const long long *start)
 {
 	results[PC_HL_CYCLES] = now[PC_HL_CYCLES] - start[PC_HL_CYCLES];
 	results[PC_HL_NSEC] = now[PC_HL_NSEC] - start[PC_HL_NSEC];

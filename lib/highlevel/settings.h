@@ -4,6 +4,7 @@
 #define PC_HL_SETTINGS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 struct pc_hl_event {
 	char *name;
@@ -19,6 +20,7 @@ struct pc_hl_settings {
 	char *directory; /* absolute; the report's folder is made in it */
 	int num_events;
 	struct pc_hl_event *events;
+	size_t row_size; /* pc_hl_row_size(), which each region needs */
 };
 
 /* Needs the library initialised. Says on stderr what it has to leave out. */

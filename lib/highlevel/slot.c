@@ -9,33 +9,18 @@
 #include "error.h"
 #include "init.h"
 
-/* Like the rest of the library's TLS, this is in the static area anyway. */
-static __thread struct pc_slot slot __attribute__((tls_model("initial-exec")));
+__thread struct pc_slot pc_own_slot;
 
 static pthread_key_t exit_key;
 static int key_error;
-
-struct pc_slot *pc_slot_held_by(enum pc_slot_user user)
-{
-	void *registered = NULL;
-
-	if (slot.user != user)
-		return NULL;
-	/* The library forgets this pointer when it frees the thread's sets. */
-	if (pc_initialized())
-		PAPI_get_thr_specific(PAPI_TLS_HIGH_LEVEL, &registered);
-	if (registered == &slot)
-		return &slot;
-	slot = (struct pc_slot){ .user = PC_SLOT_FREE };
-	return NULL;
-}
 
 static void stop_at_thread_exit(void *unused)
 {
 	(void)unused;
 	pc_debug_suspend();
-	if (slot.user != PC_SLOT_FREE && pc_slot_held_by(slot.user))
-		pc_slot_stop(&slot, NULL);
+	if (pc_own_slot.user != PC_SLOT_FREE &&
+	    pc_slot_held_by(pc_own_slot.user))
+		pc_slot_stop(&pc_own_slot, NULL);
 	pc_debug_resume();
 }
 
@@ -107,7 +92,7 @@ static int refuse_pinned(void)
 {
 	return pc_fail_because(
 		PAPI_EISRUN, "%s",
-		slot.user == PC_SLOT_REGIONS ?
+		pc_own_slot.user == PC_SLOT_REGIONS ?
 			"this thread is inside a region; call PAPI_hl_region_end first" :
 			"this thread has called PAPI_start_counters; call PAPI_stop_counters first");
 }
@@ -115,16 +100,18 @@ static int refuse_pinned(void)
 int pc_slot_start(enum pc_slot_user user, const int *events, int num_events,
 		  bool multiplex)
 {
-	bool taken = slot.user != PC_SLOT_FREE && pc_slot_held_by(slot.user);
+	bool taken = pc_own_slot.user != PC_SLOT_FREE &&
+		     pc_slot_held_by(pc_own_slot.user);
 	int set = PAPI_NULL;
 	int error;
 
-	if (taken && slot.pinned)
+	if (taken && pc_own_slot.pinned)
 		return refuse_pinned();
 	error = pc_slot_init_library();
 	if (!error)
-		error = PAPI_set_thr_specific(PAPI_TLS_HIGH_LEVEL, &slot);
-	if (!error && pthread_setspecific(exit_key, &slot))
+		error = PAPI_set_thr_specific(PAPI_TLS_HIGH_LEVEL,
+					      &pc_own_slot);
+	if (!error && pthread_setspecific(exit_key, &pc_own_slot))
 		error = pc_fail(PAPI_ENOMEM);
 	if (!error && num_events)
 		error = pc_slot_create_set(&set, multiplex);
@@ -132,13 +119,13 @@ int pc_slot_start(enum pc_slot_user user, const int *events, int num_events,
 		error = PAPI_add_event(set, events[i]);
 	/* Only now, so that asking for a bad event stops nothing. */
 	if (!error && taken)
-		pc_slot_stop(&slot, NULL);
+		pc_slot_stop(&pc_own_slot, NULL);
 	if (!error && num_events)
 		error = PAPI_start(set);
 	if (error) {
 		pc_slot_destroy_set(&set);
 		return error;
 	}
-	slot = (struct pc_slot){ user, set, num_events, false };
+	pc_own_slot = (struct pc_slot){ user, set, num_events, false };
 	return PAPI_OK;
 }

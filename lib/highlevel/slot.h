@@ -8,6 +8,9 @@
 
 #include <papi.h>
 #include <stdbool.h>
+#include <stddef.h>
+
+#include "init.h"
 
 enum pc_slot_user {
 	PC_SLOT_FREE,
@@ -25,6 +28,9 @@ struct pc_slot {
 	bool pinned;
 };
 
+extern __thread struct pc_slot pc_own_slot
+	__attribute__((tls_model("initial-exec"), visibility("hidden")));
+
 /* Initialises the library, and its threads, for a caller that has not. */
 int pc_slot_init_library(void);
 
@@ -32,7 +38,19 @@ int pc_slot_init_library(void);
  * The calling thread's slot if @user holds it, else NULL. PAPI_shutdown(),
  * PAPI_unregister_thread() and fork() all take it away.
  */
-struct pc_slot *pc_slot_held_by(enum pc_slot_user user);
+static inline struct pc_slot *pc_slot_held_by(enum pc_slot_user user)
+{
+	void *registered = NULL;
+
+	if (pc_unlikely(pc_own_slot.user != user))
+		return NULL;
+	/* The library forgets this pointer when it frees the thread's sets. */
+	if (pc_initialized())
+		PAPI_get_thr_specific(PAPI_TLS_HIGH_LEVEL, &registered);
+	if (pc_unlikely(!registered))
+		pc_own_slot = (struct pc_slot){ .user = PC_SLOT_FREE };
+	return registered;
+}
 
 /* Starts @events for @user, after stopping what the slot ran before. */
 int pc_slot_start(enum pc_slot_user user, const int *events, int num_events,
