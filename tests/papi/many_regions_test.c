@@ -7,7 +7,7 @@
 /* As the manual gives it, for one event and a name of up to 7 characters. */
 #define RECORD_SIZE (48 + 8 + 8)
 /* The last block may be nearly empty. */
-#define SLACK (64 << 10)
+#define SLACK (32 << 10)
 
 static long long heap_bytes(void)
 {

@@ -108,7 +108,7 @@ none_turns_recording_off() {
 	same '' "$(PAPI_EVENTS=NONE "$regions" +a '?a' -a stop +b -b 2>&1; ls)"
 }
 
-# Any PMU here has at most 12 counters.  Each of these counts cycles.
+# Any PMU here has at most 12 counters, and these are 15 events.
 multiplexed_regions_are_scaled_one_by_one() {
 	PAPI_EVENTS=$(seq 0 13 | awk -v arm="$(uname -m | grep -c aarch64)" '{
 		printf arm ? "r3e%x," : "r%x28000c0,", $1 }')PAPI_TOT_INS
