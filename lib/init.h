@@ -33,7 +33,11 @@ void pc_handle_fork(void) __attribute__((cold));
 /* Call this before using any state that a fork leaves stale. */
 static inline void pc_check_fork(void)
 {
-	if (pc_unlikely(!__atomic_load_n(pc_fork_handled, __ATOMIC_ACQUIRE)))
+	/* Another thread's first PAPI_library_init() may be setting it. */
+	const volatile bool *handled =
+		__atomic_load_n(&pc_fork_handled, __ATOMIC_ACQUIRE);
+
+	if (pc_unlikely(!__atomic_load_n(handled, __ATOMIC_ACQUIRE)))
 		pc_handle_fork();
 }
 
