@@ -156,8 +156,8 @@ s32 pmuctr_overflow_interval(struct pmuctr_slot *slot,
 }
 
 /*
- * Spacing interrupts out, unlike masking them for a while, keeps the samples
- * even in time and needs no timer. Doubling ends any storm in 31 steps.
+ * Spacing interrupts out, unlike masking them for a while, needs no timer.
+ * Doubling ends any storm in 31 steps.
  */
 static void throttle(struct pmuctr_tally *event, enum pace pace)
 {
