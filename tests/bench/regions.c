@@ -7,26 +7,30 @@
 #include "lengths.h"
 #include "sets.h"
 
+/* A report of more takes minutes to emulate. */
+#define MOST_REPORTED 100000
+
 static void regions(long times)
 {
-	int status = PAPI_OK;
-
 	do {
-		status |= PAPI_hl_region_begin("region");
-		status |= PAPI_hl_region_end("region");
+		PAPI_hl_region_begin("region");
+		PAPI_hl_region_end("region");
 	} while (--times);
-	MUST(status == PAPI_OK);
 }
 
-static void choose_events(void)
+/* Before and after the timed loop, which looks at no result. */
+static void checked_region(void)
 {
 	MUST(!setenv("PAPI_EVENTS", "PAPI_TOT_INS,PAPI_TOT_CYC", 1));
+	OK(PAPI_hl_region_begin("region"));
+	OK(PAPI_hl_region_end("region"));
 }
 
 void bench_region(long unused)
 {
-	choose_events();
+	checked_region();
 	report_cost("region", measure(regions, 500));
+	checked_region();
 	/* The report is not what is measured here. */
 	_exit(EXIT_SUCCESS);
 }
@@ -41,19 +45,23 @@ void bench_many_regions(long count)
 		struct cost before;
 		double memory;
 
-		choose_events();
-		regions(1);
+		checked_region();
 		memory = -memory_in_use();
 		before = spent();
 		regions(count);
 		report_cost("region", share(spent(), before, (double)count));
 		memory += memory_in_use();
 		report_value("memory", memory / (double)count);
+		checked_region();
+		if (count > MOST_REPORTED)
+			_exit(EXIT_SUCCESS);
 		*ended = spent();
 		exit(EXIT_SUCCESS);
 	}
 	MUST(wait_for_child(child) == EXIT_SUCCESS);
-	report_value("report", share(spent(), *ended, (double)count).time);
+	if (count <= MOST_REPORTED)
+		report_value("report",
+			     share(spent(), *ended, (double)count).time);
 }
 
 #define START_STOP(length)                                   \

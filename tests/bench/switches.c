@@ -133,7 +133,7 @@ static unsigned long thread_id(void)
 void bench_threads(long count)
 {
 	const struct rlimit files = { 4 * count + 100, 4 * count + 100 };
-	struct cost plain = plain_round_trip();
+	struct cost plain;
 	pthread_attr_t attributes;
 	pthread_t thread;
 	double memory;
@@ -142,9 +142,7 @@ void bench_threads(long count)
 	MUST(!setrlimit(RLIMIT_NOFILE, &files));
 	if (machine_is_emulated())
 		MUST(write_setting("/proc/sys/kernel/threads-max", "30000"));
-	init_library();
-	OK(PAPI_thread_init(thread_id));
-	new_set(2);
+	start_partner();
 	sem_init(&arrived, 0, 0);
 	sem_init(&may_count, 0, 0);
 	pthread_attr_init(&attributes);
@@ -154,6 +152,13 @@ void bench_threads(long count)
 				     NULL));
 		sem_wait(&arrived);
 	}
+
+	/* Now, since read() and write() take longer in a threaded process. */
+	wait_for_quiet();
+	plain = round_trip();
+	init_library();
+	OK(PAPI_thread_init(thread_id));
+	new_set(2);
 
 	memory = -memory_in_use();
 	for (long i = 0; i < count; i++) {
