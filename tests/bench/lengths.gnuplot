@@ -9,7 +9,7 @@ set ylabel "error"
 set xtics ("10" 10, "100" 1e2, "1,000" 1e3, "10,000" 1e4, "100,000" 1e5, "1 M" 1e6)
 set ytics ("none" 1e-4, "0.001%%" 1e-3, "0.01%%" 1e-2, "0.1%%" 0.1, "1%%" 1, \
 	"10%%" 10, "100%%" 100, "1000%%" 1000)
-set xrange [10:1e6]
+set xrange [9:1.1e6]
 set yrange [5e-5:5000]
 set grid
 set key top right
