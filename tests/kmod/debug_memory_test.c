@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Leaks and failed allocations, on a kernel with kmemleak and fault injection. */
+#include <fcntl.h>
 #include <sys/mman.h>
 
 #include "kmemleak.h"

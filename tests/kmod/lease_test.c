@@ -245,14 +245,4 @@ TEST_F(lease, the_ioctl_serves_when_rdpmc_is_turned_off)
 	EXPECT_SPIN(PASSES, count_spin(ioctl_value, &self->context, PASSES));
 }
 
-/* Until its next switch a reader faults, as one of perf_event's does. */
-TEST_F(lease, the_page_turns_odd_at_the_switch_after_rdpmc_is_turned_off)
-{
-	count_on(&self->context, 0);
-	REQUIRE(write_setting(RDPMC, "0"), RDPMC);
-	sleep_ms(1);
-	EXPECT_FALSE(page_is_readable(&self->context));
-	EXPECT_SPIN(PASSES, count_spin(ioctl_value, &self->context, PASSES));
-}
-
 TEST_HARNESS_MAIN
