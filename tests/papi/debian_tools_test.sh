@@ -22,7 +22,7 @@ debian_counts() {
 
 debian_times_multiplexing() {
 	debian 'overhead of PAPI multiplexing' papi_multiplex_cost -t 10 -x 2
-	grep -E '^2[[:space:]]+[1-9]' ./*read*.dat || ! cat ./*.dat
+	awk '$1 == 1 && $8 > 0 { found = 1 } END { exit !found }' papi_read.dat
 }
 
 # papi_native_avail needs it.
