@@ -14,7 +14,7 @@ export PAPI_EVENTS=PAPI_TOT_INS
 openmp() {
 	OMP_WAIT_POLICY=passive "$programs/openmp"
 	for thread in 0 1 2 3; do
-		counts 5000000 $thread/regions/0/PAPI_TOT_INS
+		counts 5000000 "$thread/regions/0/PAPI_TOT_INS"
 	done
 }
 

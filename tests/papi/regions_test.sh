@@ -56,8 +56,8 @@ a_child_reports_only_its_own_regions() {
 	PMI_RANK=3 "$regions" +before -before +parent \
 		fork +child 5000000 -child exit -parent
 	parent=papi_hl_output/rank_000003.json
-	same 'before parent' "$(field name $parent)"
-	[ "$(field 1/PAPI_TOT_INS $parent)" -lt 5000000 ]
+	same 'before parent' "$(field name "$parent")"
+	[ "$(field 1/PAPI_TOT_INS "$parent")" -lt 5000000 ]
 	same child "$(field name papi_hl_output/rank_000003_*.json)"
 	counts 5000000 PAPI_TOT_INS papi_hl_output/rank_000003_*.json
 }

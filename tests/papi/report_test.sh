@@ -18,7 +18,7 @@ names_stay_text() {
 
 earlier_runs_are_moved_aside() {
 	for run in 1 2 3; do
-		PMI_RANK=0 "$regions" +$run -$run
+		PMI_RANK=0 "$regions" "+$run" "-$run"
 	done
 	same 3 "$(field name)"
 	same '1 2' "$(for folder in papi_hl_output-*; do
@@ -38,7 +38,7 @@ a_report_dated_in_the_future_is_not_overwritten() {
 each_launcher_gives_the_rank() {
 	for variable in OMPI_COMM_WORLD_RANK ALPS_APP_PE PMI_RANK PMIX_RANK \
 		SLURM_PROCID; do
-		env SLURM_PROCID=0 $variable=12 "$regions" +a -a
+		env SLURM_PROCID=0 "$variable=12" "$regions" +a -a
 		same rank_000012.json "$(ls papi_hl_output)"
 	done
 	PMI_RANK=first "$regions" +a -a 2>errors
