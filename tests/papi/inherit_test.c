@@ -54,6 +54,8 @@ TEST(a_tree_of_a_hundred_tasks_counts_exactly)
 	long long constant;
 
 	CALL(set_inherit(set));
+	/* A set's first start takes another branch than the later ones. */
+	count_tree(set, 1);
 	constant = count_tree(set, 1);
 	EXPECT_LT(constant, TASKS * CALL_OVERHEAD);
 	EXPECT_COUNT(COUNT_INSTRUCTIONS, TASKS * SPUN / 10 + constant, 0,
