@@ -25,6 +25,7 @@
 
 #define SELECT_EVENT_HIGH GENMASK_ULL(35, 32)
 #define SELECT_EVENT (SELECT_EVENT_HIGH | GENMASK_ULL(7, 0))
+#define EVENT_FLOPS 0x003
 /* Event 0xfff, which lends an odd counter to the even one below it. */
 #define EVENT_MERGE SELECT_EVENT
 /* The odd counter holds the pair's top 16 bits; our values are negative. */
@@ -65,6 +66,9 @@ static int amd_encode(const struct pmuctr_event *event,
 {
 	/* It would change the count of a neighbour, who may be someone else. */
 	if ((event->code & SELECT_EVENT) == EVENT_MERGE)
+		return -EOPNOTSUPP;
+	/* Alone, a counter drops what exceeds 15 in a cycle. */
+	if ((event->code & SELECT_EVENT) == EVENT_FLOPS && !hw->pair)
 		return -EOPNOTSUPP;
 	hw->min_interval = MIN_INTERVAL;
 	hw->control = x86_select_value(event);

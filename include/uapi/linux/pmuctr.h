@@ -275,13 +275,14 @@ struct pmuctr_event {
  * Any thread of the process may configure any of its contexts.
  *
  * EINVAL: a bit outside &pmuctr_kind.code_mask, an absent counter, or a counter
- * used twice. EOPNOTSUPP: the event would disturb or see another's. EACCES:
- * kernel mode or a CPU without the privilege, which is checked on each call.
- * ENOSPC: another context holds a counter. EBUSY: perf_event, or the NMI
- * watchdog through it, holds the PMU. EADDRINUSE: firmware or a program that
- * writes MSRs has a counter running. EIO: the counters ignore writes, as under
- * some hypervisors. EAGAIN: the counts must be hidden from a thread that is
- * stalled inside its read loop. ESRCH: every task has left the context.
+ * used twice. EOPNOTSUPP: the event would disturb or see another's, or is
+ * AMD's FLOP event without a pair. EACCES: kernel mode or a CPU without the
+ * privilege, which is checked on each call. ENOSPC: another context holds a
+ * counter. EBUSY: perf_event, or the NMI watchdog through it, holds the PMU.
+ * EADDRINUSE: firmware or a program that writes MSRs has a counter running.
+ * EIO: the counters ignore writes, as under some hypervisors. EAGAIN: the
+ * counts must be hidden from a thread that is stalled inside its read loop.
+ * ESRCH: every task has left the context.
  */
 struct pmuctr_config {
 	__u32 context;
