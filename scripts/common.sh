@@ -5,10 +5,10 @@
 set -euo pipefail
 shopt -s inherit_errexit
 
-# shellcheck disable=SC2034 # for the scripts that source this
 top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=$(realpath -m \
 	"${PMUCTR_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pmuctr}")
+# shellcheck disable=SC2034 # top is for the scripts that source this
 readonly top cache
 
 say() {

@@ -4,7 +4,7 @@
 import sys
 
 from testbed.clock import Deadline
-from testbed.guest import boot, prepare
+from testbed.guest import Sink, boot, prepare
 from testbed.host import Error, make
 from testbed.options import Guest
 
@@ -51,7 +51,10 @@ def measure(
     programs = make(guest.arch, "bench-path").splitlines()[-1]
     guest.copy = [f"{programs}:/bench"]
     output = bytearray()
-    sinks = {"stdout": output.extend, "stderr": sys.stderr.buffer.write}
+    sinks: dict[str, Sink] = {
+        "stdout": output.extend,
+        "stderr": sys.stderr.buffer.write,
+    }
     if problem := boot(guest, sinks, Deadline(TIMEOUT)).problem():
         raise Error(f"{machine}: {problem}")
     figures = parse(output.decode())
