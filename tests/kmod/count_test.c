@@ -32,6 +32,7 @@ FIXTURE_TEARDOWN(count)
 }
 
 /* The least of three, as a snapshot may be retried; the same code for all. */
+/* NOLINTNEXTLINE(clang-diagnostic-unknown-attributes): GCC only */
 __attribute__((noipa)) static uint64_t
 least_count(reader *value, const struct context *context, job *workload,
 	    uint64_t passes)
