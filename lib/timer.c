@@ -45,8 +45,8 @@ long long PAPI_get_real_nsec(void)
 	uint64_t offset =
 		atomic_load_explicit(&epoch_offset, memory_order_relaxed);
 
-	return (long long)(now +
-			   (pc_likely(offset) ? offset : find_epoch_offset()));
+	now += pc_likely(offset) ? offset : find_epoch_offset();
+	return (long long)now;
 }
 
 long long PAPI_get_real_usec(void)

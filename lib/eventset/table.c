@@ -79,7 +79,7 @@ __attribute__((noinline)) static int allocate(int handle)
 			"a process can have %d event sets; destroy those that it has done with",
 			PC_MAX_SETS);
 	if (!*row)
-		*row = calloc(PC_SETS_PER_ROW, sizeof(**row));
+		*row = calloc(PC_SETS_PER_ROW, sizeof(struct pc_set *));
 	set = *row ? calloc(1, sizeof(*set)) : NULL;
 	if (!set)
 		return pc_fail(PAPI_ENOMEM);

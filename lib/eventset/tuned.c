@@ -153,7 +153,7 @@ INLINE int stop_n(int handle, long long *values, struct pc_thread *thread,
 	VARIANT(read, first, count) VARIANT(accum, first, count) \
 	VARIANT(reset, first, count) VARIANT(start, first, count) \
 	VARIANT(stop, first, count)
-#define LIST(first, count) [first][count - 1] = { \
+#define LIST(first, count) [first][(count) - 1] = { \
 	read_##first##_##count, accum_##first##_##count, \
 	reset_##first##_##count, start_##first##_##count, \
 	stop_##first##_##count },
