@@ -7,6 +7,8 @@
  * The choices depend on the seed alone, so two libraries get the same calls.
  * Usage: random_calls FIRST_SEED LAST_SEED CALLS
  */
+#include <err.h>
+#include <limits.h>
 #include <papi.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -243,6 +245,7 @@ static int restart_library(void)
 		__VA_ARGS__;         \
 	}
 #define LIST(weight, name, ...) { weight, #name, call_##name },
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): one term of a longer sum */
 #define SUM(weight, name, ...) weight +
 
 CALLS(DEFINE)
@@ -286,16 +289,31 @@ static void run_sequence(int seed, int length)
 		make_one_call(seed);
 }
 
+static int parse_number(const char *text)
+{
+	char *end;
+	long number = strtol(text, &end, 10);
+
+	if (end == text || *end || number < 0 || number >= INT_MAX)
+		errx(2, "'%s' is not a number from 0 to %d", text, INT_MAX - 1);
+	return number;
+}
+
 int main(int argc, char **argv)
 {
+	int first, last, length;
+
 	if (argc != 4)
 		return 2;
-	for (int seed = atoi(argv[1]); seed <= atoi(argv[2]); seed++) {
+	first = parse_number(argv[1]);
+	last = parse_number(argv[2]);
+	length = parse_number(argv[3]);
+	for (int seed = first; seed <= last; seed++) {
 		int status = -1;
 
 		fflush(stdout);
 		if (!fork()) {
-			run_sequence(seed, atoi(argv[3]));
+			run_sequence(seed, length);
 			exit(0);
 		}
 		wait(&status);
