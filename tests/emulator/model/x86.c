@@ -132,8 +132,7 @@ static void advance(struct pmu *pmu, struct counter *counter, uint64_t amount)
 /* Credits what has retired since the last call to the current level. */
 static void settle(struct pmu *pmu)
 {
-	for_each_counter(counter, pmu)
-	{
+	for_each_counter(counter, pmu) {
 		int64_t amount;
 
 		if (!counter->program.events)
@@ -151,8 +150,7 @@ static void settle(struct pmu *pmu)
 /* Asks to be woken at the first cycle in which a counter could wrap. */
 static void watch_for_overflow(struct pmu *pmu, int cpl)
 {
-	for_each_counter(counter, pmu)
-	{
+	for_each_counter(counter, pmu) {
 		uint64_t safe_cycles;
 
 		if (!counts_at(&counter->program, cpl))
@@ -165,8 +163,7 @@ static void watch_for_overflow(struct pmu *pmu, int cpl)
 
 static void reprogram(struct pmu *pmu)
 {
-	for_each_counter(counter, pmu)
-	{
+	for_each_counter(counter, pmu) {
 		counter->program =
 			pmu->vendor->program(pmu, counter - pmu->reg.counter);
 		counter->seen = program_total(pmu, &counter->program);
