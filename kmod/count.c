@@ -25,10 +25,18 @@ static void add_counts(struct pmuctr_counts *sum,
 		sum->value[i] += counts->value[i];
 }
 
+/* The sweep may not have noticed yet. */
+static bool is_losing_lease(const struct pmuctr_context *context)
+{
+	return context->share.counting && pmuctr_pmu.lost && pmuctr_pmu.lost();
+}
+
 static u32 status_of(const struct pmuctr_context *context)
 {
 	u32 status = atomic_read(&context->mishaps);
 
+	if (context->share.cut_off || is_losing_lease(context))
+		status |= PMUCTR_STATUS_REVOKED;
 	if (!atomic_read(&context->live_slots))
 		return status | PMUCTR_STATUS_ENDED;
 	return context->share.counting ? status | PMUCTR_STATUS_COUNTING :
@@ -144,6 +152,7 @@ static void apply(struct pmuctr_context *context,
 		pmuctr_slot_change(slot, reconfigure, change);
 	if (change->previous)
 		finish_sum(context, change->previous);
+	context->share.cut_off = false;
 	if (context->family)
 		memset(&context->family->departed, 0,
 		       sizeof(context->family->departed));
@@ -268,6 +277,8 @@ int pmuctr_context_stop(struct pmuctr_session *session, u32 id,
 	down_write(&pmuctr_lock);
 	context = pmuctr_context_find(session, id);
 	if (context) {
+		if (is_losing_lease(context))
+			context->share.cut_off = true;
 		pmuctr_context_halt(context);
 		if (counts)
 			read_sum(context, counts);

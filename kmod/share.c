@@ -296,8 +296,8 @@ static bool idle_since_last_sweep(struct pmuctr_context *context)
 
 static void sweep_context(struct pmuctr_context *context, bool lease_lost)
 {
-	if (lease_lost)
-		atomic_or(PMUCTR_STATUS_REVOKED, &context->mishaps);
+	if (lease_lost && context->share.counting)
+		context->share.cut_off = true;
 	/* A child may keep the descriptor open, but can never use it. */
 	if (lease_lost || !atomic_read(&context->session->mm->mm_users))
 		pmuctr_context_halt(context);

@@ -18,6 +18,7 @@ struct pmuctr_share {
 	struct list_head link; /* among the users of the lease, or empty */
 	struct pmuctr_claim claim;
 	bool counting;
+	bool cut_off; /* since its configuration, by the loss of the lease */
 	bool granted; /* its thread may read the hardware */
 	u32 last_epoch;
 };

@@ -171,18 +171,21 @@ static int add_placeholders(void)
 }
 
 /* A pinned event that is older than ours wins when it is enabled. */
+bool x86_perf_took(unsigned int cpu)
+{
+	struct perf_event *event = per_cpu(placeholder, cpu);
+
+	return event && READ_ONCE(event->state) == PERF_EVENT_STATE_ERROR;
+}
+
 bool x86_lease_lost(void)
 {
 	unsigned int cpu;
 	bool lost = false;
 
 	cpus_read_lock();
-	for_each_online_cpu(cpu) {
-		struct perf_event *event = per_cpu(placeholder, cpu);
-
-		if (event && READ_ONCE(event->state) == PERF_EVENT_STATE_ERROR)
-			lost = true;
-	}
+	for_each_online_cpu(cpu)
+		lost |= x86_perf_took(cpu);
 	cpus_read_unlock();
 	return lost;
 }

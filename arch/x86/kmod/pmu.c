@@ -97,6 +97,8 @@ void x86_cpu_stop(const struct pmuctr_kind *kind)
 	unsigned int counter;
 	u64 left;
 
+	if (x86_perf_took(smp_processor_id()))
+		return;
 	if (x86_layout.global_control)
 		native_wrmsrq(x86_layout.global_control,
 			      cpu->saved_global_control);

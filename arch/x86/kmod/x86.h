@@ -114,6 +114,7 @@ void x86_lease_exit(void);
 bool x86_legacy_counters_work(void);
 int x86_lease(void);
 void x86_release(void);
+bool x86_perf_took(unsigned int cpu);
 bool x86_lease_lost(void);
 
 /* rdpmc.c */
