@@ -41,7 +41,8 @@ static inline int claim_thread(struct pc_set *set)
 	int error;
 
 	set->thread = NULL;
-	if (set->state & (PAPI_ATTACHED | PAPI_CPU_ATTACHED))
+	if (set->target != PC_TARGET_SELF &&
+	    (set->state & (PAPI_ATTACHED | PAPI_CPU_ATTACHED)))
 		return PAPI_OK;
 	if (pc_unlikely(!pc_local.thread->owned)) {
 		error = pc_thread_create();
@@ -49,10 +50,13 @@ static inline int claim_thread(struct pc_set *set)
 			return error;
 	}
 	thread = pc_local.thread;
-	if (pc_unlikely(pc_thread_running(thread)))
-		return pc_fail_because(
+	if (pc_unlikely(pc_thread_running(thread))) {
+		pc_fail_because(
 			PAPI_EISRUN,
 			"this thread already runs an event set, perhaps for a high-level or rate call; stop that first, or put all the events in one set");
+		/* Spelt out, so the analyser sees that this is no success. */
+		return PAPI_EISRUN;
+	}
 	pc_tuned_forget(thread);
 	set->thread = thread;
 	return PAPI_OK;
@@ -356,8 +360,11 @@ int pmuctr_region_disturbed(void)
 
 int PAPI_read_ts(int handle, long long *values, long long *cycles)
 {
-	int error = cycles ? PAPI_read(handle, values) : pc_fail(PAPI_EINVAL);
+	int error;
 
+	if (!cycles)
+		return pc_fail(PAPI_EINVAL);
+	error = PAPI_read(handle, values);
 	if (has_values(error))
 		*cycles = PAPI_get_real_cyc();
 	return error;
@@ -368,11 +375,13 @@ int pc_accum(int handle, long long *values)
 	long long latest[PC_SET_MAX_EVENTS];
 	struct pc_set *set;
 	int error = get_for_values(handle, PC_CHANGE, values, &set);
+	int count;
 
 	if (error)
 		return error;
+	count = set->event_count;
 	error = read_values(set, latest, true);
-	for (int i = 0; has_values(error) && i < set->event_count; i++)
+	for (int i = 0; has_values(error) && i < count; i++)
 		if (set->engine != &pc_rotating_engine ||
 		    latest[i] != PMUCTR_NOT_COUNTED)
 			values[i] =
