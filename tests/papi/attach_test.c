@@ -160,9 +160,9 @@ TEST(a_set_user_id_program_ends_the_count_with_an_error)
 	int set;
 
 	REQUIRE_GUEST("a set-user-ID program");
-	ASSERT_EQ(
-		0,
-		system("cp \"$(which true)\" /tmp/true && chmod 4755 /tmp/true"));
+	/* NOLINTNEXTLINE(cert-env33-c): a fixed command, in a guest */
+	ASSERT_EQ(0, system("cp \"$(which true)\" /tmp/true"));
+	ASSERT_EQ(0, chmod("/tmp/true", 04755));
 	become_member();
 	set = SET_OF(PAPI_TOT_INS);
 	gate_init(&go);

@@ -80,7 +80,7 @@ TEST(unknown_options_are_refused)
 
 TEST(timer_options_are_kept)
 {
-	PAPI_option_t option = { .itimer = { ITIMER_REAL, SIGPROF, 5000 } };
+	PAPI_option_t option = { .itimer = { ITIMER_REAL, SIGPROF, 5000, 0 } };
 
 	init();
 	EXPECT_REFUSAL(PAPI_EINVAL, "SIGALRM",

@@ -102,8 +102,8 @@ TEST(each_start_is_stopped_once)
 	}
 	finished = true;
 	join_thread(other);
-	EXPECT_GT(starts, 0);
-	EXPECT_EQ(starts, stops);
+	EXPECT_GT(atomic_load(&starts), 0);
+	EXPECT_EQ(atomic_load(&starts), atomic_load(&stops));
 	EXPECT_EQ(PAPI_STOPPED, state_of(set));
 }
 

@@ -110,7 +110,8 @@ static int sysfs_cache(int index, const char *name)
 		text[0] = '\0';
 	if (file)
 		fclose(file);
-	return atoi(text);
+	/* A size ends in K. */
+	return strtol(text, NULL, 10);
 }
 
 TEST_F(system, caches_are_those_in_sysfs)

@@ -36,12 +36,13 @@ static int take_step(char *step)
 	case '?':
 		return PAPI_hl_read(step + 1);
 	case '0' ... '9':
-		workload_spin(atol(step) / SPIN_INSTRUCTIONS);
+		workload_spin(strtol(step, NULL, 10) / SPIN_INSTRUCTIONS);
 		return PAPI_OK;
 	case '=':
 		instructions = strtoll(step + 1, &step, 10);
 		exit(!count_matches(COUNT_INSTRUCTIONS, instructions,
-				    STEP_OVERHEAD, atoll(step + 1)));
+				    STEP_OVERHEAD,
+				    strtoll(step + 1, NULL, 10)));
 	}
 	if (!strcmp(step, "stop"))
 		return PAPI_hl_stop();
