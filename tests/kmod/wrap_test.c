@@ -1,30 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Counts beyond the 32 bits of a counter.  Slow: it must run them all. */
-#include <sched.h>
-
 #include "kmod.h"
-
-#define REAL_TIME_LIMIT "/proc/sys/kernel/sched_rt_runtime_us"
-#define FAIR_SERVER "/sys/kernel/debug/sched/fair_server/cpu0/runtime"
-
-/* A switch would fold the counter, and hide a missing overflow interrupt. */
-static void keep_the_cpu(bool keep)
-{
-	struct sched_param priority = { keep ? 90 : 0 };
-
-	MUST(write_setting(REAL_TIME_LIMIT, keep ? "-1" : "950000"));
-	/* Since Linux 6.12 this takes turns from real-time tasks too. */
-	if (!access(FAIR_SERVER, F_OK))
-		MUST(write_setting(FAIR_SERVER, keep ? "0" : "50000000"));
-	MUST(!sched_setscheduler(0, keep ? SCHED_FIFO : SCHED_OTHER,
-				 &priority));
-}
 
 FIXTURE(wrap){};
 
 FIXTURE_SETUP(wrap)
 {
 	pin_to_cpu(0);
+	/* A switch would fold the counter, and hide a missing interrupt. */
 	if (machine_is_emulated())
 		keep_the_cpu(true);
 }

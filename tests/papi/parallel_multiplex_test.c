@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads that race with rotations on another CPU. */
+#include <sys/mman.h>
+
 #include "sampling.h"
 #include "support.h"
 
@@ -15,12 +17,15 @@ TEST(a_read_never_sees_half_of_a_rotation)
 	PAPI_option_t option = { .multiplex.ns = SHORTEST_TURN_NS };
 	long long values[MANY_EVENTS + 1], first = 0;
 	long page_size = sysconf(_SC_PAGESIZE);
-	char *pages = shared_memory(READS * page_size);
+	/* Shared, so that no huge page spares them their faults. */
+	char *pages = mmap(NULL, READS * page_size, PROT_READ | PROT_WRITE,
+			   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	int set;
 
 	REQUIRE(machine_is_emulated() && !machine_is_stock(),
 		"the emulator's many encodings");
 	REQUIRE_CPUS(2);
+	ASSERT_NE(MAP_FAILED, (void *)pages);
 	ASSERT_EQ(PAPI_VER_CURRENT, PAPI_library_init(PAPI_VER_CURRENT));
 	ASSERT_EQ(PAPI_OK, PAPI_set_opt(PAPI_DEF_MPX_NS, &option));
 	set = multiplexed_set(MANY_EVENTS);

@@ -131,6 +131,25 @@ void sleep_ms(unsigned int milliseconds)
 	MUST(!TEMP_FAILURE_RETRY(nanosleep(&left, &left)));
 }
 
+void keep_the_cpu(bool keep)
+{
+	static const char watchdog[] = "/proc/sys/kernel/soft_watchdog";
+	static const char fair_server[] =
+		"/sys/kernel/debug/sched/fair_server/cpu0/runtime";
+	struct sched_param priority = { keep ? 90 : 0 };
+
+	MUST(write_setting("/proc/sys/kernel/sched_rt_runtime_us",
+			   keep ? "-1" : "950000"));
+	/* Its thread outranks all others, and runs every four seconds. */
+	if (!access(watchdog, F_OK))
+		MUST(write_setting(watchdog, keep ? "0" : "1"));
+	/* Since Linux 6.12 this takes turns from real-time tasks too. */
+	if (!access(fair_server, F_OK))
+		MUST(write_setting(fair_server, keep ? "0" : "50000000"));
+	MUST(!sched_setscheduler(0, keep ? SCHED_FIFO : SCHED_OTHER,
+				 &priority));
+}
+
 long context_switches(void)
 {
 	struct rusage usage;

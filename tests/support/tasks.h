@@ -38,6 +38,9 @@ pid_t start_busy_neighbour(int index);
 /* Sleeps that long, whatever signals arrive. */
 void sleep_ms(unsigned int milliseconds);
 
+/* Lets nothing preempt the calling thread on CPU 0, or undoes that.  Root. */
+void keep_the_cpu(bool keep);
+
 /* How often the calling thread has left its CPU, willingly or not. */
 long context_switches(void);
 
