@@ -62,7 +62,7 @@ ALL_TEST_FILES := $(sort $(TEST_PROGRAMS) $(TEST_FILES) $(COPIED_TEST_FILES))
 
 ALL_TESTS := $(filter %_test %_test.sh,$(ALL_TEST_FILES))
 
-.PHONY: tests list-tests test-path test test-all
+.PHONY: tests list-tests test-path peer-path test test-all
 tests: $(ALL_TEST_FILES)
 
 # For scripts/run-tests, which names the tests that it wants in TESTS.
@@ -73,6 +73,9 @@ test-path: all $(TESTS:%=$(BUILD)/tests/%) \
 	$(filter $(addprefix $(BUILD)/tests/,$(addsuffix %,support/ $(dir $(TESTS)))), \
 		$(filter-out $(ALL_TESTS),$(ALL_TEST_FILES)))
 	@echo $(abspath $(BUILD))
+
+peer-path: $(PEER_READY)
+	@echo $(PEER)/usr
 
 run-tests = scripts/need build && scripts/run-tests $(if $(Q),,--verbose) \
 	--machine '$(MACHINE)' --kernel '$(or $(KDIR),$(KERNEL))' \

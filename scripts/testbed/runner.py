@@ -67,6 +67,9 @@ def run_on_host(
         "PATH": f"{built}/bin:{os.environ['PATH']}",
         "PMUCTR_TOP": str(TOP),
         "PMUCTR_BUILD": str(built),
+        "PMUCTR_PEER_PREFIX": make(HOST_ARCH, "peer-path").splitlines()[-1],
+        # The runner preloads stdbuf's library, which ASan would object to.
+        "ASAN_OPTIONS": "verify_asan_link_order=0",
     }
     deadline.restart()
     # The runner reopens /dev/stdout, which takes a pipe to keep lines in order.
