@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cancel.h"
 #include "error.h"
 #include "init.h"
 
@@ -70,6 +71,23 @@ static inline int request(int fd, unsigned long number, void *argument)
 	return -error;
 }
 
+static int open_file(const char *path, int access)
+{
+	int cancel_state = pc_cancel_disable();
+	int fd = open(path, access | O_CLOEXEC);
+
+	pc_cancel_restore(cancel_state);
+	return fd;
+}
+
+static void close_file(int fd)
+{
+	int cancel_state = pc_cancel_disable();
+
+	close(fd);
+	pc_cancel_restore(cancel_state);
+}
+
 static void close_device(void)
 {
 	int fd = atomic_exchange(&descriptor, -1);
@@ -77,7 +95,7 @@ static void close_device(void)
 	opening++;
 	open_contexts = 0;
 	if (is_device(fd))
-		close(fd);
+		close_file(fd);
 }
 
 /* Returns the descriptor, opened afresh if need be, or a negative errno. */
@@ -89,11 +107,11 @@ static int open_device(void)
 	if (is_device(descriptor))
 		return descriptor;
 	close_device();
-	fd = open(PMUCTR_DEVICE, O_RDWR | O_CLOEXEC);
+	fd = open_file(PMUCTR_DEVICE, O_RDWR);
 	if (fd < 0)
 		return -errno;
 	if (fstat(fd, &status) || !S_ISCHR(status.st_mode)) {
-		close(fd);
+		close_file(fd);
 		return -ENOTTY;
 	}
 	device = status.st_rdev;
@@ -251,14 +269,14 @@ int pc_driver_open_task(struct pc_context *context, int tid, uint32_t flags)
 	/* Signal 0 only asks whether the thread is one of this process. */
 	if (tgkill(getpid(), tid, 0)) {
 		snprintf(path, sizeof(path), "/proc/%d/auxv", tid);
-		target.proof = open(path, O_RDONLY | O_CLOEXEC);
+		target.proof = open_file(path, O_RDONLY);
 		if (target.proof < 0)
 			return pc_driver_fail_target(
 				errno == ENOENT ? -ESRCH : -errno, &target);
 	}
 	error = open_context(context, &target);
 	if (target.proof >= 0)
-		close(target.proof);
+		close_file(target.proof);
 	return error;
 }
 

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cancel.h"
 #include "driver.h"
 #include "error.h"
 
@@ -76,6 +77,7 @@ static const struct explanation *find(const struct explanation *list, int error)
 
 static bool watchdog_is_on(void)
 {
+	int cancel_state = pc_cancel_disable();
 	int fd = open("/proc/sys/kernel/nmi_watchdog", O_RDONLY | O_CLOEXEC);
 	char setting = '0';
 
@@ -83,6 +85,7 @@ static bool watchdog_is_on(void)
 		(void)!read(fd, &setting, 1);
 		close(fd);
 	}
+	pc_cancel_restore(cancel_state);
 	return setting != '0';
 }
 

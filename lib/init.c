@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "cancel.h"
 #include "component.h"
 #include "error.h"
 #include "eventset/internal.h"
@@ -129,8 +130,12 @@ int PAPI_library_init(int version)
 	if (inherited && pc_is_initialized)
 		stop_library();
 	inherited = false;
-	if (!pc_is_initialized)
+	if (!pc_is_initialized) {
+		int cancel_state = pc_cancel_disable();
+
 		error = start_library();
+		pc_cancel_restore(cancel_state);
+	}
 	pc_unlock(&life_lock);
 	return error ? error : version;
 }

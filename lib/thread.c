@@ -100,6 +100,8 @@ int pc_thread_create(void)
 	if (!thread)
 		return PAPI_ENOMEM;
 	thread->view.reading = 0;
+	/* Its last thread may have ended in the middle of a start or a stop. */
+	thread->view.epoch = 0;
 	thread->virtual_ns = 0;
 	thread->owned = true;
 	pc_local.thread = thread;

@@ -76,6 +76,14 @@ static void evaluate(const struct pc_set *set, const struct pc_totals *now,
 	}
 }
 
+/* Whether a running set stands still, for no reason that the module gives. */
+static bool is_parked(const struct pc_set *set, uint32_t status)
+{
+	return set->direct.stays &&
+	       !(status & (PMUCTR_STATUS_COUNTING | PMUCTR_STATUS_ENDED |
+			   PMUCTR_STATUS_REVOKED));
+}
+
 /* Fills @now and any @values, even if the module cannot be asked. */
 __attribute__((noinline)) static int ask_module(struct pc_set *set, bool stop,
 						const struct pc_totals *base,
@@ -94,7 +102,13 @@ __attribute__((noinline)) static int ask_module(struct pc_set *set, bool stop,
 	}
 	take_counts(set, &counts, now);
 	evaluate(set, now, base, values);
-	return values ? pc_set_check_counts(set, &counts, base->time) : PAPI_OK;
+	if (!values)
+		return PAPI_OK;
+	if (!stop && pc_unlikely(is_parked(set, counts.status)))
+		return pc_fail_because(
+			PAPI_ECLOST,
+			"the counts are short: the module took the set for stopped, and freed its counters; stop it and start it again in a new thread");
+	return pc_set_check_counts(set, &counts, base->time);
 }
 
 static inline int sample(struct pc_set *set, const struct pc_totals *base,

@@ -36,7 +36,7 @@ int pc_set_check_counts(const struct pc_set *set,
 	if (pc_unlikely(counts->status & PMUCTR_STATUS_REVOKED))
 		return pc_fail_because(
 			PAPI_ECLOST,
-			"the counts are short: a task executed a set-user-ID or unreadable program, and was not counted from then on; count it as the user that it becomes");
+			"the counts are short: either a task executed a set-user-ID or unreadable program (count it as the user that it becomes), or perf_event took the PMU back (end the program that uses perf, and run this one again)");
 	if (pc_unlikely(counts->status & PMUCTR_STATUS_MISSED))
 		return pc_fail_because(
 			PAPI_ECLOST,

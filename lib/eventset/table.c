@@ -1,16 +1,23 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /* Handles: creating, finding, locking and destroying event sets. */
+#include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "error.h"
 #include "eventset/internal.h"
 #include "init.h"
+#include "monotonic.h"
 
 /* How long to wait for a thread that was interrupted while it changed a set. */
 #define PAUSE_NS 100000
 #define MAX_PAUSES 20000
+
+/* How long a handler that has interrupted a call waits for another set. */
+#define NESTED_WAIT_NS 100000000
 
 struct pc_set_table pc_sets;
 
@@ -24,14 +31,44 @@ int pc_refuse_nested_change(void)
 		"a signal handler cannot change an event set while it interrupts another PAPI call; read the set and keep the difference, or try at the next signal");
 }
 
+/* Not the C library's sleep, which can be cancelled: a lock may be held. */
+static void pause_briefly(void)
+{
+	static const struct timespec moment = { .tv_nsec = PAUSE_NS };
+	int saved_errno = errno;
+
+	syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &moment, NULL);
+	errno = saved_errno;
+}
+
+int pc_set_await(struct pc_set *set)
+{
+	uint64_t deadline;
+
+	if (pc_local.calls == 1 || pc_lock_held(&set->lock)) {
+		pc_lock_contended(&set->lock);
+		return PAPI_OK;
+	}
+	/* The holder may be waiting for the set of the interrupted call. */
+	deadline = pc_monotonic_ns() + NESTED_WAIT_NS;
+	do {
+		pause_briefly();
+		if (pc_trylock(&set->lock))
+			return PAPI_OK;
+	} while (pc_monotonic_ns() < deadline);
+	pc_local.calls--;
+	return pc_fail_because(
+		PAPI_EISRUN,
+		"another thread is using event set %d, and a signal handler that interrupts a PAPI call cannot wait for it; try at the next signal",
+		set->handle);
+}
+
 __attribute__((noinline)) static int reclaim_patiently(struct pc_set *set)
 {
-	static const struct timespec pause = { .tv_nsec = PAUSE_NS };
-
 	for (int i = 0; i < MAX_PAUSES; i++) {
 		/* A handler on that thread may be waiting for the lock. */
 		pc_set_unlock(set);
-		clock_nanosleep(CLOCK_MONOTONIC, 0, &pause, NULL);
+		pause_briefly();
 		pc_set_lock(set);
 		if (!set->lent || pc_tuned_reclaim(set))
 			return PAPI_OK;

@@ -33,6 +33,9 @@ enum pc_access {
 
 int pc_refuse_nested_change(void) __attribute__((cold));
 
+/* Ends a pc_set_lock() that found the lock taken; undoes it if it fails. */
+int pc_set_await(struct pc_set *set) __attribute__((cold));
+
 /* The rarer checks on a locked set. Both unlock it when they fail. */
 int pc_set_admit(struct pc_set *set, enum pc_access access);
 int pc_set_refuse_unbound(struct pc_set *set) __attribute__((cold));
@@ -82,7 +85,13 @@ PC_INLINE int pc_set_get(int handle, enum pc_access access,
 	*result = set = pc_set_at(handle);
 	if (pc_unlikely(access >= PC_CHANGE && pc_in_call()))
 		return pc_refuse_nested_change();
-	pc_set_lock(set);
+	if (access >= PC_CHANGE) {
+		pc_set_lock(set);
+	} else {
+		pc_local.calls++;
+		if (pc_unlikely(!pc_trylock(&set->lock)) && pc_set_await(set))
+			return PAPI_EISRUN;
+	}
 	if (pc_unlikely(pc_set_must_reclaim(set, access) || !set->exists ||
 			(access == PC_CHANGE_STOPPED && set->running)))
 		return pc_set_admit(set, access);

@@ -22,12 +22,12 @@ static long long scale(const struct pc_multiplex_total *now,
 	uint64_t enabled = now->enabled_ns - start->enabled_ns;
 	long long seen = now->count - start->count;
 
+	if (now->rotates && !now->grows)
+		return counted ? now->count : PMUCTR_NOT_COUNTED;
 	if (counted == enabled)
 		return seen;
 	if (!counted)
 		return PMUCTR_NOT_COUNTED;
-	if (!now->grows)
-		return now->count;
 	return (long long)((double)seen * (double)enabled / (double)counted);
 }
 

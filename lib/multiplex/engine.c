@@ -244,6 +244,7 @@ static int rotated_totals(const struct pc_set *set,
 				now->account.ran,
 				now->software[PC_SOFTWARE_TIME],
 				set->events[i].event->linear,
+				true,
 			};
 		}
 	} while (pc_snapshot_is_stale(&snapshot));
@@ -262,7 +263,7 @@ static int exact_totals(struct pc_set *set, struct pc_multiplex_total *totals)
 	for (int i = 0; i < set->event_count; i++)
 		totals[i] = (struct pc_multiplex_total){
 			set->running ? values[i] : set->saved[i], ns, ns,
-			set->events[i].event->linear
+			set->events[i].event->linear, false
 		};
 	return error;
 }

@@ -15,6 +15,8 @@ struct pc_multiplex_total {
 	uint64_t enabled_ns;
 	/* False for a formula such as a ratio, which time does not scale. */
 	bool grows;
+	/* Whether the set takes turns, and so has counted from zero. */
+	bool rotates;
 };
 
 /*

@@ -132,6 +132,22 @@ static void enter(struct pc_set *set)
 	pc_lock(&set->lock);
 }
 
+/*
+ * An interrupted call may hold another set, for which the holder of this one
+ * waits. The overflows are on account, and the next signal delivers them.
+ */
+static bool try_enter(struct pc_set *set)
+{
+	if (!pc_local.calls || pc_lock_held(&set->lock)) {
+		enter(set);
+		return true;
+	}
+	if (!pc_trylock(&set->lock))
+		return false;
+	pc_local.calls++;
+	return true;
+}
+
 static void leave(struct pc_set *set)
 {
 	pc_unlock(&set->lock);
@@ -178,6 +194,7 @@ static void call_handler(struct pc_set *set, ucontext_t *frame)
 		set->state |= PAPI_PAUSED;
 		leave(set);
 		handler(handle, pc, (long long)vector, frame);
+		/* No cycle: its holder took it after we took what we hold. */
 		enter(set);
 		set->state &= ~PAPI_PAUSED;
 		watch = active_watch(set);
@@ -227,8 +244,7 @@ static void on_signal(int signal, siginfo_t *info, void *frame)
 	struct pc_set *set = pc_running_set();
 	int saved_errno = errno;
 
-	if (set) {
-		enter(set);
+	if (set && try_enter(set)) {
 		if (active_watch(set))
 			deliver(set, frame);
 		leave(set);

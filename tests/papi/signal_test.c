@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Signal handlers that use a set while they interrupt calls on it. */
+#include <sys/mman.h>
 #include <sys/time.h>
 
 #include "sets.h"
@@ -139,6 +140,55 @@ TEST_F(path, what_a_handler_and_its_thread_accumulate_adds_up)
 	EXPECT_GT(changed, 0);
 	EXPECT_COUNT(COUNT_INSTRUCTIONS, values[0] + accumulated,
 		     LIBRARY_OVERHEAD, total);
+}
+
+static pthread_barrier_t both;
+static long long *guarded;
+static int pair[2];
+static __thread int own, nested_result;
+
+static void ignore_overflow(int set, void *pc, long long vector, void *context)
+{
+}
+
+/* Each thread is now in a call on the other's set, and stays there. */
+static void use_own_set(int signal)
+{
+	long long value;
+
+	pthread_barrier_wait(&both);
+	raise(SIGRTMIN + 2);
+	nested_result = PAPI_read(own, &value);
+	pthread_barrier_wait(&both);
+	mprotect(guarded, getpagesize(), PROT_READ | PROT_WRITE);
+}
+
+static void *read_the_other_set(void *argument)
+{
+	long side = (long)argument;
+
+	own = pair[side];
+	CALL(PAPI_overflow(own, PAPI_TOT_INS, IMPLAUSIBLE, 0, ignore_overflow));
+	CALL(PAPI_start(own));
+	pthread_barrier_wait(&both);
+	CALL(PAPI_read(pair[!side], &guarded[side]));
+	CALL(PAPI_stop(own, NULL));
+	return (void *)(long)nested_result;
+}
+
+TEST(handlers_of_threads_that_read_each_other_do_not_deadlock)
+{
+	pthread_t other;
+
+	guarded = mmap(NULL, getpagesize(), PROT_NONE,
+		       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	MUST(guarded != MAP_FAILED && !pthread_barrier_init(&both, NULL, 2));
+	pair[0] = SET_OF(PAPI_TOT_INS);
+	pair[1] = SET_OF(PAPI_TOT_INS);
+	signal(SIGSEGV, use_own_set);
+	other = start_thread(read_the_other_set, (void *)1);
+	EXPECT_EQ(PAPI_EISRUN, (long)read_the_other_set(NULL));
+	EXPECT_EQ(PAPI_EISRUN, (long)join_thread(other));
 }
 
 TEST_HARNESS_MAIN

@@ -120,6 +120,65 @@ TEST(threads_come_and_go_and_their_sets_keep_their_counts)
 	}
 }
 
+/* As a thread does that a signal handler ends in the middle of a start. */
+static void *leave_an_odd_epoch(void *unused)
+{
+	count_spin(set, 1);
+	pmuctr_view_1->epoch++;
+	return NULL;
+}
+
+static void *start_and_get_epoch(void *unused)
+{
+	CALL(PAPI_start(set));
+	return (void *)(long)pmuctr_view_1->epoch;
+}
+
+TEST(a_recycled_state_tells_the_module_that_its_set_runs)
+{
+	set = SET_OF(PAPI_TOT_INS);
+	join_thread(start_thread(leave_an_odd_epoch, NULL));
+	EXPECT_EQ(1,
+		  (long)join_thread(start_thread(start_and_get_epoch, NULL)) &
+			  1);
+}
+
+TEST(a_set_that_is_parked_while_it_runs_says_so)
+{
+	long long value;
+
+	set = SET_OF(PAPI_TOT_INS);
+	CALL(PAPI_start(set));
+	pmuctr_view_1->epoch++;
+	for (int i = 0; i < 100 && !PAPI_read(set, &value); i++)
+		sleep_ms(100);
+	EXPECT_REFUSAL(PAPI_ECLOST, "for stopped", PAPI_read(set, &value));
+}
+
+static void *use_files_while_cancelled(void *finished)
+{
+	pthread_cancel(pthread_self());
+	/* It opens a file of that process, whether or not it is allowed. */
+	PAPI_attach(set, getppid());
+	PAPI_shutdown();
+	*(bool *)finished = PAPI_library_init(PAPI_VER_CURRENT) ==
+			    PAPI_VER_CURRENT;
+	pthread_testcancel();
+	return NULL;
+}
+
+TEST(a_thread_is_not_cancelled_with_a_lock_held)
+{
+	bool finished = false;
+
+	set = SET_OF(PAPI_TOT_INS);
+	EXPECT_EQ(PTHREAD_CANCELED,
+		  join_thread(
+			  start_thread(use_files_while_cancelled, &finished)));
+	ASSERT_TRUE(finished);
+	PAPI_shutdown();
+}
+
 static pthread_key_t key;
 static long long counted_by_destructor;
 
