@@ -70,7 +70,7 @@ static uint64_t make_regular_set(int *turns_per_round)
 {
 	PAPI_option_t option = { .multiplex.ns = MS };
 	int counters = 0, plain = new_set(0);
-	long milliseconds;
+	long milliseconds = 0;
 	glob_t found;
 
 	/* By default, pmuctr's turns lengthen as the set grows older. */
@@ -86,8 +86,11 @@ static uint64_t make_regular_set(int *turns_per_round)
 	/* perf_event moves its list on by one event at each turn. */
 	*turns_per_round = MANY_EVENTS;
 	MUST(!glob(PERF_TURN_LENGTHS, 0, NULL, &found));
-	MUST(read_setting(found.gl_pathv[0], &milliseconds));
+	/* A PMU that never rotates, such as "breakpoint", says 0. */
+	for (size_t i = 0; i < found.gl_pathc && !milliseconds; i++)
+		MUST(read_setting(found.gl_pathv[i], &milliseconds));
 	globfree(&found);
+	MUST(milliseconds);
 	make_multiplexed_set();
 	return milliseconds * MS;
 }
