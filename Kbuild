@@ -10,8 +10,10 @@ pmuctr-$(CONFIG_ARM64) += $(addprefix arch/arm64/kmod/, irq.o pmuv3.o)
 
 ccflags-y := -I$(src)/include/uapi -I$(src)/kmod -I$(obj)
 
-# Much of this runs at every context switch, where a tracer's hooks cost.
-ccflags-remove-y := $(CC_FLAGS_FTRACE)
+# Much of this runs at every context switch, where a tracer's hooks cost, and so
+# does optimising for size.
+ccflags-remove-y := $(CC_FLAGS_FTRACE) -Os
+ccflags-y += -O2
 
 quiet_cmd_features = PROBE   $@
       cmd_features = $(CONFIG_SHELL) $(src)/kmod/compat/probe.sh $< \
