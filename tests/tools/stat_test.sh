@@ -79,7 +79,7 @@ intervals_add_up_to_the_whole() {
 	counted -e instructions work family 5000000
 	whole=$(total instructions)
 	for breakdown in "" --per-thread; do
-		counted -I 10 "$breakdown" -e instructions work family 5000000
+		counted -I 10 ${breakdown:+"$breakdown"} -e instructions work family 5000000
 		between 4 100 "$(cell time elapsed | sort -u | wc -l)"
 		near "$whole" "$(total instructions)"
 	done
@@ -110,7 +110,16 @@ too_many_events_are_estimated_and_marked() {
 }
 
 an_event_that_had_no_turn_has_no_value() {
-	counted -e "$MANY" work spin 1
+	# Eleven groups or more, in a run that lasts a few turns.
+	events=
+	for i in $(seq 2 33); do
+		case $PMUCTR_MACHINE in
+		arm64) raw=$(printf r%x $((0x3de + i))) ;;
+		*) raw=$(printf r%x8000c0 "$i") ;;
+		esac
+		events=$events,$raw:u,$raw:k
+	done
+	counted -e "${events#,}" work spin 1
 	matches csv ',not counted,,0\.0+,$'
 }
 

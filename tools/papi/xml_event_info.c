@@ -81,7 +81,8 @@ static void print_events(const struct selection *selection, int family)
 			     !can_add(selection, code))
 			continue;
 		describe_event(code, &info);
-		printf("    <event index=\"%d\"", index++);
+		printf("    <event index=\"%d\"",
+		       native ? index++ : code & PAPI_PRESET_AND_MASK);
 		print_attribute("name", info.symbol);
 		print_attribute("desc", info.long_descr);
 		puts(">");
