@@ -151,6 +151,7 @@ static void ignore_overflow(int set, void *pc, long long vector, void *context)
 {
 }
 
+/* NOLINTBEGIN(bugprone-signal-handler): the test places the fault itself. */
 /* Each thread is now in a call on the other's set, and stays there. */
 static void use_own_set(int signal)
 {
@@ -162,6 +163,7 @@ static void use_own_set(int signal)
 	pthread_barrier_wait(&both);
 	mprotect(guarded, getpagesize(), PROT_READ | PROT_WRITE);
 }
+/* NOLINTEND(bugprone-signal-handler) */
 
 static void *read_the_other_set(void *argument)
 {
