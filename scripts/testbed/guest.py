@@ -26,7 +26,8 @@ LARGEST_ROOT = 900 << 20
 # How the kernel's reports begin.  A module's own pr_warn() is not one.
 KERNEL_WARNING = re.compile(
     r"(^|] )WARNING:|BUG:|kernel BUG|Oops|Internal error|Kernel panic|UBSAN:"
-    r"|general protection fault,|Unable to handle kernel|unchecked MSR access"
+    r"|general protection fault|: [0-9a-f]{4} \[#1\]"
+    r"|Unable to handle kernel|unchecked MSR access"
     r"|NMI received for unknown|nobody cared|detected stalls?|ODEBUG:"
     r"|blocked for more than|suspected memory leaks|INFO: trying to register"
 )

@@ -51,8 +51,10 @@ def binary(guest: Guest) -> str:
 
 
 def cpu(guest: Guest) -> str:
+    # The Cortex-A57 has neither VHE nor 16K pages.
+    newest = guest.el2 or guest.kernel == "16k"
     # QEMU's own pointer authentication algorithm is the fast one.
-    model = "max,pauth-impdef=on" if guest.el2 else CPUS[guest.machine]
+    model = "max,pauth-impdef=on" if newest else CPUS[guest.machine]
     options = [guest.cpu or model]
     if not guest.stock:
         options += ["pmu=on", *PMU_OPTIONS.get(guest.machine, [])]
