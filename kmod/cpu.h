@@ -20,7 +20,7 @@ struct pmuctr_cpu {
 
 	/* The interrupt budget. */
 	u8 slow_windows; /* in a row */
-	u32 interrupts;
+	u32 overflows;
 	u64 window_start;
 	u64 spent;
 };

@@ -21,12 +21,6 @@ module_param(max_interrupt_rate, uint, 0644);
 MODULE_PARM_DESC(max_interrupt_rate,
 		 "Overflow interrupts per second on one CPU before throttling");
 
-enum pace {
-	PACE_STEADY,
-	PACE_NEW_WINDOW,
-	PACE_TOO_FAST
-};
-
 /* An irq_work: sending takes locks and wakes tasks, which an NMI must not. */
 static void send_alarm(struct irq_work *work)
 {
@@ -122,21 +116,83 @@ static u64 user_pc(struct task_struct *task, struct pt_regs *regs)
 	return pc < TASK_SIZE_MAX ? pc : 0;
 }
 
+static u64 window_ticks(void)
+{
+	return div_u64(pmuctr_pmu.tick_hz, WINDOWS_PER_SECOND);
+}
+
+static bool is_over_budget(struct pmuctr_cpu *cpu, u64 now)
+{
+	u64 elapsed = now - cpu->window_start;
+
+	if (elapsed >= window_ticks()) {
+		bool slow = cpu->spent > elapsed / HANDLER_SHARE_OF_WINDOW;
+
+		cpu->slow_windows =
+			slow ? min(cpu->slow_windows + 1, SLOW_WINDOWS) : 0;
+		cpu->window_start = now;
+		cpu->overflows = 0;
+		cpu->spent = 0;
+		return cpu->slow_windows == SLOW_WINDOWS;
+	}
+	return cpu->overflows >=
+		       READ_ONCE(max_interrupt_rate) / WINDOWS_PER_SECOND ||
+	       cpu->spent > window_ticks() / HANDLER_SHARE_OF_WINDOW;
+}
+
+/*
+ * Spacing overflows out, unlike masking them for a while, needs no timer.
+ * Doubling ends any storm in 31 steps.
+ */
+static void throttle(struct pmuctr_overflows *past, u64 period)
+{
+	struct pmuctr_cpu *cpu = this_cpu_ptr(&pmuctr_cpus);
+	u64 now = get_cycles();
+
+	if (is_over_budget(cpu, now)) {
+		past->spacing = min_t(u64, 2 * max(past->spacing, period),
+				      PMUCTR_MAX_INTERVAL);
+		past->spaced_at = now;
+	} else if (past->spacing && !cpu->slow_windows &&
+		   now - past->spaced_at >= window_ticks()) {
+		past->spacing /= 2;
+		past->spaced_at = now;
+	}
+	cpu->overflows++;
+}
+
+/*
+ * The task is not executing, so the handler of a signal that is pending will
+ * see this overflow too. On PREEMPT_RT the work preempts the task, whose return
+ * may overflow again: without these checks it might never get any further.
+ */
+static void raise_alarm(struct pmuctr_alarm *alarm, struct task_struct *task)
+{
+	int signal = READ_ONCE(alarm->signal);
+
+	if (signal && !sigismember(&task->pending.signal, signal) &&
+	    !__fatal_signal_pending(task))
+		irq_work_queue(&alarm->work);
+}
+
 static void record(struct pmuctr_slot *slot, struct pmuctr_tally *event,
 		   struct pt_regs *regs)
 {
 	unsigned int index = event->setting.index;
 	struct pmuctr_overflow *shown = &slot->page->overflow[index];
 	struct pmuctr_alarm *alarm = &slot->context->alarm;
-	u64 lost = div64_u64(event->count - event->due, event->setting.period);
+	struct pmuctr_overflows *past = &alarm->events[index];
+	u64 period = event->setting.period;
+	u64 periods = div64_u64(event->count, period);
 
-	event->due += (lost + 1) * event->setting.period;
-	alarm->events[index].lost += lost;
-	alarm->events[index].count++;
+	throttle(past, period);
+	past->count++;
+	event->next_overflow =
+		max((periods + 1) * period, event->count + past->spacing);
 	WRITE_ONCE(shown->pc, user_pc(slot->task, regs));
-	WRITE_ONCE(shown->lost, alarm->events[index].lost);
-	WRITE_ONCE(shown->count, alarm->events[index].count);
-	irq_work_queue(&alarm->work);
+	WRITE_ONCE(shown->lost, periods - past->count);
+	WRITE_ONCE(shown->count, past->count);
+	raise_alarm(alarm, slot->task);
 }
 
 /*
@@ -147,56 +203,14 @@ static void record(struct pmuctr_slot *slot, struct pmuctr_tally *event,
 s32 pmuctr_overflow_interval(struct pmuctr_slot *slot,
 			     struct pmuctr_tally *event, struct pt_regs *regs)
 {
-	u32 least = max_t(u32, event->spacing, event->setting.hw.min_interval);
-
-	if (event->count >= event->due)
+	if (event->count >= event->next_overflow)
 		record(slot, event, regs);
-	return clamp_t(u64, event->due - event->count, least,
-		       PMUCTR_MAX_INTERVAL);
-}
-
-/*
- * Spacing interrupts out, unlike masking them for a while, needs no timer.
- * Doubling ends any storm in 31 steps.
- */
-static void throttle(struct pmuctr_tally *event, enum pace pace)
-{
-	if (pace == PACE_TOO_FAST)
-		event->spacing = min_t(u64,
-				       2 * max_t(u64, event->spacing,
-						 event->setting.period),
-				       PMUCTR_MAX_INTERVAL);
-	else if (pace == PACE_NEW_WINDOW)
-		event->spacing /= 2;
-}
-
-static enum pace find_pace(struct pmuctr_cpu *cpu, u64 now)
-{
-	u64 window = div_u64(pmuctr_pmu.tick_hz, WINDOWS_PER_SECOND);
-	u64 elapsed = now - cpu->window_start;
-
-	if (elapsed >= window) {
-		bool slow = cpu->spent > elapsed / HANDLER_SHARE_OF_WINDOW;
-
-		cpu->slow_windows =
-			slow ? min(cpu->slow_windows + 1, SLOW_WINDOWS) : 0;
-		cpu->window_start = now;
-		cpu->interrupts = 0;
-		cpu->spent = 0;
-		if (cpu->slow_windows == SLOW_WINDOWS)
-			return PACE_TOO_FAST;
-		return slow ? PACE_STEADY : PACE_NEW_WINDOW;
-	}
-	if (cpu->interrupts >=
-		    READ_ONCE(max_interrupt_rate) / WINDOWS_PER_SECOND ||
-	    cpu->spent > window / HANDLER_SHARE_OF_WINDOW)
-		return PACE_TOO_FAST;
-	return PACE_STEADY;
+	return clamp_t(u64, event->next_overflow - event->count,
+		       event->setting.hw.min_interval, PMUCTR_MAX_INTERVAL);
 }
 
 /* The sign tells an overflow: perf's NMI handler may have taken the flag. */
-static int serve_list(struct pmuctr_slot *slot, struct pt_regs *regs,
-		      enum pace pace)
+static int serve_list(struct pmuctr_slot *slot, struct pt_regs *regs)
 {
 	struct pmuctr_tally *event;
 	int served = 0;
@@ -206,7 +220,6 @@ static int serve_list(struct pmuctr_slot *slot, struct pt_regs *regs,
 			if (!pmuctr_is_running(slot, event) ||
 			    pmuctr_pmu.read(&event->setting.hw) < 0)
 				continue;
-			throttle(event, pace);
 			pmuctr_slot_restart(slot, event, regs);
 			served++;
 		}
@@ -218,17 +231,13 @@ static int serve(struct pmuctr_cpu *cpu, struct pt_regs *regs)
 {
 	const struct pmuctr_kind *kind = pmuctr_this_kind();
 	u64 began = get_cycles();
-	enum pace pace;
 	int served;
 
 	if (!cpu->ready || !kind->counters)
 		return 0;
-	pace = find_pace(cpu, began);
 	/* First, so that an overflow behind our back interrupts again. */
 	pmuctr_pmu.acknowledge(kind);
-	served = serve_list(cpu->loaded, regs, pace) +
-		 serve_list(cpu->resident, regs, pace);
-	cpu->interrupts++;
+	served = serve_list(cpu->loaded, regs) + serve_list(cpu->resident, regs);
 	cpu->spent += get_cycles() - began;
 	return served;
 }

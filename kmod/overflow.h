@@ -7,16 +7,19 @@
 
 #include "slot.h"
 
+/* Of one event, since it was configured. */
+struct pmuctr_overflows {
+	u64 count; /* the page shows it, but is never read back */
+	u64 spacing; /* the fewest events between two, while throttled */
+	u64 spaced_at; /* in ticks */
+};
+
 struct pmuctr_alarm {
 	struct irq_work work;
 	spinlock_t lock; /* held from reading the signal to having sent it */
 	int signal;
 	int last_signal; /* stays after a stop: one may still be pending */
-	/* The page's figures, which are never read back from it. */
-	struct {
-		u64 count;
-		u64 lost;
-	} events[PMUCTR_MAX_EVENTS];
+	struct pmuctr_overflows events[PMUCTR_MAX_EVENTS];
 };
 
 void pmuctr_alarm_init(struct pmuctr_alarm *alarm);

@@ -386,9 +386,8 @@ void pmuctr_slot_clear(struct pmuctr_slot *slot, unsigned int event_count)
 		struct pmuctr_tally *event = &slot->events[i];
 
 		event->count = 0;
-		event->due = event->setting.period;
+		event->next_overflow = event->setting.period;
 		event->start = PMUCTR_REST;
-		event->spacing = 0;
 	}
 }
 

@@ -31,9 +31,8 @@ enum pmuctr_slot_state {
 struct pmuctr_tally {
 	struct pmuctr_setting setting;
 	u64 count; /* up to the last time that the counter was started */
-	u64 due; /* the count of the next overflow */
+	u64 next_overflow; /* as a count */
 	s32 start; /* what the counter was started with */
-	u32 spacing; /* the least interval, while throttled */
 };
 
 struct pmuctr_slot {

@@ -3,7 +3,8 @@
 # the kernel's headers; x86's serve both widths.
 
 CC32_x86_64 = $(CC) -m32 -idirafter /usr/include/$(TRIPLET)
-CC32_arm64 = scripts/need arm32 && arm-linux-gnueabihf-gcc -marm
+CC32_arm64 = scripts/need arm32 && arm-linux-gnueabihf-gcc -marm \
+	-Wl,-z,max-page-size=65536
 
 TEST_FILES += $(BUILD)/tests/kmod/programs/caller32
 $(BUILD)/tests/kmod/programs/caller32: $(wildcard tests/kmod/compat32/*) \

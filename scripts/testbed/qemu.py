@@ -51,10 +51,13 @@ def binary(guest: Guest) -> str:
 
 
 def cpu(guest: Guest) -> str:
-    # The Cortex-A57 has neither VHE nor 16K pages.
-    newest = guest.el2 or guest.kernel == "16k"
-    # QEMU's own pointer authentication algorithm is the fast one.
-    model = "max,pauth-impdef=on" if newest else CPUS[guest.machine]
+    model = CPUS[guest.machine]
+    if guest.el2:
+        # QEMU's own pointer authentication algorithm is the fast one.
+        model = "max,pauth-impdef=on"
+    elif guest.kernel == "16k":
+        # The Cortex-A57 has no 16K pages.
+        model = "neoverse-n1"
     options = [guest.cpu or model]
     if not guest.stock:
         options += ["pmu=on", *PMU_OPTIONS.get(guest.machine, [])]

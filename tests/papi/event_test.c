@@ -165,6 +165,7 @@ TEST(a_name_from_libpfm4_counts)
 		"BR_INST_RETIRED:COND", /* Intel */
 		"RETIRED_CONDITIONAL_BRANCH_INSTRUCTIONS:u=1", /* AMD */
 		"INST_SPEC_EXEC_SOFT_PC", /* Cortex-A57 */
+		"PC_WRITE_SPEC", /* Neoverse N1 */
 	};
 	const char *known = NULL;
 
@@ -173,7 +174,11 @@ TEST(a_name_from_libpfm4_counts)
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		if (PAPI_query_named_event(names[i]) == PAPI_OK)
 			known = names[i];
-	REQUIRE(known || machine_is_emulated(), "a core with one of the names");
+	/* Every emulated core has one but QEMU's own, which no vendor made. */
+	REQUIRE(known || (machine_is_emulated() &&
+			  !strstr(PAPI_get_hardware_info()->vendor_string,
+				  "implementer 0")),
+		"a core with one of the names");
 	ASSERT_NE(NULL, known);
 	EXPECT_TRUE(
 		counts(known, workload_spin, COUNT_BRANCHES, SPIN_BRANCHES));

@@ -35,16 +35,18 @@ TEST(real_time_is_the_date_and_works_before_init)
 
 TEST(real_time_does_not_fall_when_the_clock_is_set)
 {
-	long long before = PAPI_get_real_nsec();
 	struct timespec now;
+	long long before;
 
 	REQUIRE_GUEST("setting the clock");
 	clock_gettime(CLOCK_REALTIME, &now);
+	/* A kernel with no clock driver starts in 1970, and cannot go back. */
+	now.tv_sec += 200;
+	ASSERT_EQ(0, clock_settime(CLOCK_REALTIME, &now));
+	before = PAPI_get_real_nsec();
 	now.tv_sec -= 100;
 	ASSERT_EQ(0, clock_settime(CLOCK_REALTIME, &now));
 	EXPECT_GT(PAPI_get_real_nsec(), before);
-	now.tv_sec += 101;
-	EXPECT_EQ(0, clock_settime(CLOCK_REALTIME, &now));
 }
 
 FIXTURE(virtual_time){};
