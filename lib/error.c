@@ -15,6 +15,8 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "cancel.h"
+
 #define REASON_SIZE 4096
 
 static const char *const texts[PAPI_NUM_ERRORS] = {
@@ -156,10 +158,14 @@ static int record(int code, int saved_errno, bool has_reason)
 	last.saved_errno = (short)saved_errno;
 	last.has_reason = has_reason;
 	if (code < 0 && debug_level != PAPI_QUIET && !last.debug_suspended) {
+		PAPI_debug_handler_t handler = debug_handler;
+		int cancel_state = pc_cancel_disable();
+
 		/* The handler may make calls that fail in their turn. */
 		pc_debug_suspend();
-		atomic_load (&debug_handler)(code);
+		handler(code);
 		pc_debug_resume();
+		pc_cancel_restore(cancel_state);
 	}
 	errno = saved_errno;
 	return code;

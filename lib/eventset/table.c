@@ -45,11 +45,12 @@ int pc_set_await(struct pc_set *set)
 {
 	uint64_t deadline;
 
-	if (pc_local.calls == 1 || pc_lock_held(&set->lock)) {
+	if ((pc_local.calls == 1 && !pc_lock_held(&pc_library)) ||
+	    pc_lock_held(&set->lock)) {
 		pc_lock_contended(&set->lock);
 		return PAPI_OK;
 	}
-	/* The holder may be waiting for the set of the interrupted call. */
+	/* The holder may be waiting for a lock of the interrupted call. */
 	deadline = pc_monotonic_ns() + NESTED_WAIT_NS;
 	do {
 		pause_briefly();

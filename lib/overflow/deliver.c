@@ -133,12 +133,13 @@ static void enter(struct pc_set *set)
 }
 
 /*
- * An interrupted call may hold another set, for which the holder of this one
+ * An interrupted call may hold another lock, for which the holder of this one
  * waits. The overflows are on account, and the next signal delivers them.
  */
 static bool try_enter(struct pc_set *set)
 {
-	if (!pc_local.calls || pc_lock_held(&set->lock)) {
+	if ((!pc_local.calls && !pc_lock_held(&pc_library)) ||
+	    pc_lock_held(&set->lock)) {
 		enter(set);
 		return true;
 	}

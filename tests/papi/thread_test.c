@@ -160,6 +160,9 @@ static void *use_files_while_cancelled(void *finished)
 	pthread_cancel(pthread_self());
 	/* It opens a file of that process, whether or not it is allowed. */
 	PAPI_attach(set, getppid());
+	/* The refusal is written to stderr under the set's lock. */
+	PAPI_set_debug(PAPI_VERB_ECONT);
+	PAPI_stop(set, NULL);
 	PAPI_shutdown();
 	*(bool *)finished = PAPI_library_init(PAPI_VER_CURRENT) ==
 			    PAPI_VER_CURRENT;
