@@ -20,6 +20,8 @@ static void suspend(void)
 	MUST(write_setting(PM_TEST, "platform"));
 #endif
 	MUST(write_setting("/sys/power/state", "mem"));
+	/* On PREEMPT_RT a signal waits behind the log's work, for a tick. */
+	sleep_ms(20);
 }
 
 FIXTURE(suspend)

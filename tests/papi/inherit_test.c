@@ -125,7 +125,7 @@ static int count_past_the_limit(void)
 	set = SET_OF(PAPI_TOT_INS);
 	CALL(set_inherit(set));
 	CALL(PAPI_start(set));
-	for (int i = 0; i < 64; i++)
+	for (int i = 0; i < 100; i++)
 		start_thread(spin_when_told, NULL);
 	return PAPI_stop(set, &value) != PAPI_ECLOST ||
 	       !reason_has("child could not be counted");
@@ -140,7 +140,8 @@ TEST(a_child_that_is_missed_makes_the_count_an_error)
 	REQUIRE_GUEST("lowering the module's limit");
 	ASSERT_TRUE(read_setting(TASK_LIMIT, &limit));
 	snprintf(old, sizeof(old), "%ld", limit);
-	ASSERT_TRUE(write_setting(TASK_LIMIT, "32"));
+	/* More than the spare slots, which on PREEMPT_RT are 64. */
+	ASSERT_TRUE(write_setting(TASK_LIMIT, "80"));
 	child = fork_child();
 	if (!child)
 		_exit(count_past_the_limit());
