@@ -69,6 +69,8 @@ static void end_context(struct pmuctr_context *context)
 	mutex_lock(&context->mutex);
 	for_each_slot_in(slot, context)
 		pmuctr_slot_change(slot, pmuctr_slot_end, NULL);
+	/* From here on the alarm's work leaves the task alone. */
+	pmuctr_alarm_set(&context->alarm, 0);
 	mutex_unlock(&context->mutex);
 	pmuctr_share_leave(context);
 	xa_erase(&contexts, context->id);

@@ -102,8 +102,13 @@ static void tend(struct work_struct *work)
 
 static void kick(struct irq_work *work)
 {
-	queue_work(pmuctr_workqueue,
-		   &container_of(work, struct pmuctr_family, kick)->tend);
+	struct pmuctr_family *family =
+		container_of(work, struct pmuctr_family, kick);
+
+	raw_spin_lock(&family->kick_lock);
+	if (!family->dissolved)
+		queue_work(pmuctr_workqueue, &family->tend);
+	raw_spin_unlock(&family->kick_lock);
 }
 
 /* Callers hold a slot's lock, which nests inside the runqueue's: no wake-up. */
@@ -194,7 +199,9 @@ int pmuctr_family_create(struct pmuctr_context *context)
 	raw_spin_lock_init(&family->lock);
 	INIT_LIST_HEAD(&family->children);
 	INIT_LIST_HEAD(&family->spares);
-	init_irq_work(&family->kick, kick);
+	raw_spin_lock_init(&family->kick_lock);
+	/* On PREEMPT_RT any other kind would wait behind a real-time task. */
+	family->kick = IRQ_WORK_INIT_HARD(kick);
 	INIT_WORK(&family->tend, tend);
 
 	if (!add_spares(family)) {
@@ -209,6 +216,10 @@ void pmuctr_family_destroy(struct pmuctr_family *family)
 {
 	struct pmuctr_slot *slot, *next;
 
+	/* The sync may miss a kick that runs on two CPUs; RCU keeps us for it. */
+	raw_spin_lock_irq(&family->kick_lock);
+	family->dissolved = true;
+	raw_spin_unlock_irq(&family->kick_lock);
 	irq_work_sync(&family->kick);
 	cancel_work_sync(&family->tend);
 	list_for_each_entry_safe(slot, next, &family->children, family_link) {

@@ -16,6 +16,8 @@ struct pmuctr_family {
 
 	struct pmuctr_counts departed; /* under the context's mutex */
 	struct irq_work kick;
+	raw_spinlock_t kick_lock; /* outside the runqueue's, unlike the other */
+	bool dissolved; /* under kick_lock: no more work is queued */
 	struct work_struct tend;
 	struct rcu_head rcu;
 };

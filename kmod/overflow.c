@@ -144,13 +144,16 @@ static bool is_over_budget(struct pmuctr_cpu *cpu, u64 now)
  * Spacing overflows out, unlike masking them for a while, needs no timer.
  * Doubling ends any storm in 31 steps.
  */
-static void throttle(struct pmuctr_overflows *past, u64 period)
+static void throttle(struct pmuctr_overflows *past, u64 period, bool at_switch)
 {
 	struct pmuctr_cpu *cpu = this_cpu_ptr(&pmuctr_cpus);
 	u64 now = get_cycles();
+	/* The task may be doing nothing else, however slowly. */
+	bool stuck = at_switch && past->at_switch;
 
-	if (is_over_budget(cpu, now)) {
-		past->spacing = min_t(u64, 2 * max(past->spacing, period),
+	past->at_switch = at_switch;
+	if (is_over_budget(cpu, now) || stuck) {
+		past->spacing = min_t(u64, 2 * max_t(u64, past->spacing, period),
 				      PMUCTR_MAX_INTERVAL);
 		past->spaced_at = now;
 	} else if (past->spacing && !cpu->slow_windows &&
@@ -171,7 +174,7 @@ static void raise_alarm(struct pmuctr_alarm *alarm, struct task_struct *task)
 	int signal = READ_ONCE(alarm->signal);
 
 	if (signal && !sigismember(&task->pending.signal, signal) &&
-	    !__fatal_signal_pending(task))
+	    !__fatal_signal_pending(task) && !(task->flags & PF_EXITING))
 		irq_work_queue(&alarm->work);
 }
 
@@ -185,7 +188,7 @@ static void record(struct pmuctr_slot *slot, struct pmuctr_tally *event,
 	u64 period = event->setting.period;
 	u64 periods = div64_u64(event->count, period);
 
-	throttle(past, period);
+	throttle(past, period, !regs);
 	past->count++;
 	event->next_overflow =
 		max((periods + 1) * period, event->count + past->spacing);

@@ -10,8 +10,9 @@
 /* Of one event, since it was configured. */
 struct pmuctr_overflows {
 	u64 count; /* the page shows it, but is never read back */
-	u64 spacing; /* the fewest events between two, while throttled */
 	u64 spaced_at; /* in ticks */
+	u32 spacing; /* the fewest events between two, while throttled */
+	bool at_switch; /* the last was found there, and not by an interrupt */
 };
 
 struct pmuctr_alarm {

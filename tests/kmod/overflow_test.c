@@ -257,27 +257,30 @@ TEST(a_storm_is_throttled_and_counts_stay_exact)
 	EXPECT_LE(periods(0), value);
 }
 
-static void job_kernel_storm(uint64_t passes)
+static void job_kernel_storm(uint64_t ignored)
 {
 	struct pmuctr_event event = general_event(COUNT_CYCLES, 0);
 
 	event.flags |= PMUCTR_EVENT_KERNEL;
 	arm(event, 1);
-	workload_syscall(passes);
+	if (ignored)
+		signal(SIGRTMIN, SIG_IGN);
+	workload_syscall(1000);
 }
 
 TEST(a_storm_in_kernel_mode_makes_progress_and_can_be_killed)
 {
-	struct worker *process;
-
 	REQUIRE_GUEST("an interrupt storm");
 	pin_to_cpu(0);
-	process = start_process();
-	worker_call(process, job_kernel_storm, 1000);
-	worker_begin(process, workload_syscall, UINT64_MAX);
-	sleep_ms(20);
-	ASSERT_EQ(0, kill(process->tid, SIGKILL));
-	EXPECT_EQ(128 + SIGKILL, wait_for_child(process->tid));
+	for (int ignored = 0; ignored < 2; ignored++) {
+		struct worker *process = start_process();
+
+		worker_call(process, job_kernel_storm, ignored);
+		worker_begin(process, workload_syscall, UINT64_MAX);
+		sleep_ms(20);
+		ASSERT_EQ(0, kill(process->tid, SIGKILL));
+		EXPECT_EQ(128 + SIGKILL, wait_for_child(process->tid));
+	}
 }
 
 TEST(the_pc_is_never_the_kernels)
