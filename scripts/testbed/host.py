@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 TOP = Path(__file__).resolve().parents[2]
+GCOV = TOP / "build/gcov"
 HOST_ARCH = platform.machine().replace("aarch64", "arm64")
 
 

@@ -13,7 +13,7 @@ from .kernel import NAMES, default_machine
 
 HOST = "host"
 REST = "@rest"
-KEYS = {"machines", "kernels", "tests", "except", "options", "slow", "timeout"}
+KEYS = set("machines kernels tests except options slow timeout gcov".split())
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Row:
     tests: list[str]
     slow: bool
     timeout: float
+    gcov: bool
 
     def __str__(self) -> str:
         place = [] if self.machine == HOST else [self.machine, self.kernel]
@@ -78,6 +79,7 @@ def read(tests: list[str]) -> list[Row]:
                 sorted(chosen),
                 section.getboolean("slow", False),
                 float(section["timeout"]),
+                section.getboolean("gcov", False),
             )
             for machine, kernel in places
         ]

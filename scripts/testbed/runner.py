@@ -14,7 +14,7 @@ from pathlib import Path
 from . import options
 from .clock import Deadline
 from .guest import Sink, boot, follow, prepare
-from .host import HOST_ARCH, TOP, cached, environment, make
+from .host import GCOV, HOST_ARCH, TOP, cached, environment, make
 from .matrix import HOST, Row
 from .tap import Parser, Report
 
@@ -40,6 +40,12 @@ def install_kselftest(folder: Path, tests: list[str]) -> None:
     )
 
 
+def gcov_folder(row: Row) -> Path:
+    GCOV.mkdir(parents=True, exist_ok=True)
+    prefix = str(row).replace(" ", ".") + "."
+    return Path(tempfile.mkdtemp(dir=GCOV, prefix=prefix))
+
+
 def run_in_guest(
     row: Row, tests: list[str], folder: Path, sink: Sink, deadline: Deadline
 ) -> str:
@@ -53,6 +59,10 @@ def run_in_guest(
             guest.copy.append(f"{path}:/tests/{name}")
     guest.copy.append(f"{folder}:/tests")
     guest.command = ["/tests/run_kselftest.sh"]
+    if row.gcov:
+        guest.share = gcov_folder(row)
+        guest.copy.append(f"{TOP}/tests/vm/with-coverage:/with-coverage")
+        guest.command.insert(0, "/with-coverage")
     sinks = {"stdout": sink, "stderr": sink}
     return boot(guest, sinks, deadline).problem()
 
@@ -71,6 +81,8 @@ def run_on_host(
         # The runner preloads stdbuf's library, which ASan would object to.
         "ASAN_OPTIONS": "verify_asan_link_order=0",
     }
+    if row.gcov:
+        variables["GCOV_PREFIX"] = str(gcov_folder(row))
     deadline.restart()
     # The runner reopens /dev/stdout, which takes a pipe to keep lines in order.
     with (
