@@ -8,7 +8,8 @@ pmuctr-$(CONFIG_X86_64) += $(addprefix arch/x86/kmod/, amd.o intel.o lease.o \
 	pmu.o rdpmc.o)
 pmuctr-$(CONFIG_ARM64) += $(addprefix arch/arm64/kmod/, irq.o pmuv3.o)
 
-ccflags-y := -I$(src)/include/uapi -I$(src)/kmod -I$(obj)
+ccflags-y := -I$(src)/include/uapi -I$(src)/kmod -I$(src)/arch/$(SRCARCH)/kmod \
+	-I$(obj)
 
 # Much of this runs at every context switch, where a tracer's hooks cost, and so
 # does optimising for size.

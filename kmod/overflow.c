@@ -8,6 +8,7 @@
 #include <linux/timex.h>
 
 #include "context.h"
+#include "counter.h"
 #include "overflow.h"
 
 #define WINDOWS_PER_SECOND 1000
@@ -153,7 +154,8 @@ static void throttle(struct pmuctr_overflows *past, u64 period, bool at_switch)
 
 	past->at_switch = at_switch;
 	if (is_over_budget(cpu, now) || stuck) {
-		past->spacing = min_t(u64, 2 * max_t(u64, past->spacing, period),
+		past->spacing = min_t(u64,
+				      2 * max_t(u64, past->spacing, period),
 				      PMUCTR_MAX_INTERVAL);
 		past->spaced_at = now;
 	} else if (past->spacing && !cpu->slow_windows &&
@@ -221,7 +223,7 @@ static int serve_list(struct pmuctr_slot *slot, struct pt_regs *regs)
 	for (; slot; slot = slot->next_loaded) {
 		for_each_tally(event, slot) {
 			if (!pmuctr_is_running(slot, event) ||
-			    pmuctr_pmu.read(&event->setting.hw) < 0)
+			    pmuctr_counter_read(&event->setting.hw) < 0)
 				continue;
 			pmuctr_slot_restart(slot, event, regs);
 			served++;
@@ -240,7 +242,8 @@ static int serve(struct pmuctr_cpu *cpu, struct pt_regs *regs)
 		return 0;
 	/* First, so that an overflow behind our back interrupts again. */
 	pmuctr_pmu.acknowledge(kind);
-	served = serve_list(cpu->loaded, regs) + serve_list(cpu->resident, regs);
+	served =
+		serve_list(cpu->loaded, regs) + serve_list(cpu->resident, regs);
 	cpu->spent += get_cycles() - began;
 	return served;
 }

@@ -35,6 +35,7 @@ struct pt_regs;
 /* An event as the hardware wants it. */
 struct pmuctr_hw_event {
 	u64 control;
+	u32 enable; /* its bit, where one register starts every counter */
 	u16 min_interval;
 	u8 counter;
 	bool pair;
@@ -45,19 +46,20 @@ struct pmuctr_dump {
 	struct pmuctr_register registers[PMUCTR_MAX_REGISTERS];
 };
 
+/*
+ * What runs at each switch is inline, in the back end's counter.h. It is called
+ * on the CPU in question with interrupts off, possibly in an NMI or under the
+ * runqueue lock, and never nested.
+ *
+ *   pmuctr_counter_start(event, value)
+ *   pmuctr_counter_stop(event)	returns the last value, and leaves no trace of
+ *				it in the hardware
+ *   pmuctr_counter_read(event)
+ *   pmuctr_user_access(open)	for the thread that is about to run
+ */
 struct pmuctr_pmu {
-	/*
-	 * On the CPU in question with interrupts off, possibly in an NMI or
-	 * under the runqueue lock, and never nested.
-	 */
-	void (*start)(const struct pmuctr_hw_event *event, s32 value);
-	/* Returns the last value, and leaves no trace of it in the hardware. */
-	s32 (*stop)(const struct pmuctr_hw_event *event);
-	s32 (*read)(const struct pmuctr_hw_event *event);
-	/* Clears the overflow flags and lets the next interrupt in. */
+	/* In the interrupt: clears the overflow flags, and lets the next in. */
 	void (*acknowledge)(const struct pmuctr_kind *kind);
-	/* Optional: opens the counters to the thread that is about to run. */
-	void (*user_access)(bool open);
 
 	/* On the CPU in question with interrupts off. */
 	void (*describe)(struct pmuctr_kind *kind);

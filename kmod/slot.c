@@ -6,6 +6,7 @@
 #include <linux/timex.h>
 
 #include "context.h"
+#include "counter.h"
 #include "family.h"
 #include "overflow.h"
 #include "slot.h"
@@ -38,12 +39,12 @@ static __always_inline void start_event(struct pmuctr_slot *slot,
 	if (slot->page)
 		slot->page->offset[event->setting.index] =
 			event->count - event->start;
-	pmuctr_pmu.start(&event->setting.hw, event->start);
+	pmuctr_counter_start(&event->setting.hw, event->start);
 }
 
 static __always_inline void stop_event(struct pmuctr_tally *event)
 {
-	u32 value = pmuctr_pmu.stop(&event->setting.hw);
+	u32 value = pmuctr_counter_stop(&event->setting.hw);
 
 	event->count += value - (u32)event->start;
 }
@@ -87,8 +88,8 @@ static __always_inline void load(struct pmuctr_cpu *cpu,
 	WRITE_ONCE(slot->loaded_on, raw_smp_processor_id());
 	slot->next_loaded = *list;
 	*list = slot;
-	if (slot->user_access && pmuctr_pmu.user_access)
-		pmuctr_pmu.user_access(true);
+	if (slot->user_access)
+		pmuctr_user_access(true);
 	if (slot->state != PMUCTR_SLOT_COUNTING)
 		return;
 
@@ -100,7 +101,7 @@ static __always_inline void load(struct pmuctr_cpu *cpu,
 	slot->loaded_at = get_cycles();
 	publish(slot);
 	for_each_tally(event, slot)
-		if (pmuctr_is_running(slot, event))
+		if (event->setting.kinds & kind)
 			start_event(slot, event, NULL);
 }
 
@@ -137,8 +138,8 @@ unload_list(struct pmuctr_cpu *cpu, struct pmuctr_slot **list, bool switching)
 
 	while ((slot = *list)) {
 		*list = slot->next_loaded;
-		if (slot->user_access && pmuctr_pmu.user_access)
-			pmuctr_pmu.user_access(false);
+		if (slot->user_access)
+			pmuctr_user_access(false);
 		unload(cpu, slot, switching);
 	}
 }
@@ -197,7 +198,7 @@ static void close_access_if_last(struct pmuctr_cpu *cpu)
 	for (slot = cpu->loaded; slot; slot = slot->next_loaded)
 		if (slot->user_access)
 			return;
-	pmuctr_pmu.user_access(false);
+	pmuctr_user_access(false);
 }
 
 static void change_here(struct pmuctr_cpu *cpu, struct visit *visit)
@@ -220,8 +221,7 @@ static void change_here(struct pmuctr_cpu *cpu, struct visit *visit)
 	if (visit->fn)
 		visit->fn(slot, visit->argument);
 
-	if (loaded && had_access && !slot->user_access &&
-	    pmuctr_pmu.user_access)
+	if (loaded && had_access && !slot->user_access)
 		close_access_if_last(cpu);
 	if (!wants_loading(slot))
 		return;
@@ -434,7 +434,7 @@ void pmuctr_slot_sum(struct pmuctr_slot *slot, void *argument)
 	for_each_tally(event, slot)
 		if (pmuctr_is_running(slot, event))
 			counts->value[event->setting.index] +=
-				(u32)pmuctr_pmu.read(&event->setting.hw) -
+				(u32)pmuctr_counter_read(&event->setting.hw) -
 				(u32)event->start;
 	for (i = 0; i < slot->event_count; i++)
 		counts->value[i] += slot->events[i].count;

@@ -7,8 +7,8 @@
 #include <asm/sysreg.h>
 #include <asm/virt.h>
 
+#include "counter.h"
 #include "irq.h"
-#include "pmu.h"
 
 #define DFR0_PMUVER GENMASK_ULL(11, 8)
 #define DFR1_PMICNTR GENMASK_ULL(39, 36)
@@ -25,58 +25,10 @@
 #define TYPE_EXCLUDE_EL0 BIT(30)
 #define TYPE_INCLUDE_EL2 BIT(27)
 
-/* Reads only: PMUSERENR_EL0.EN would let user mode write everything. */
-#define USER_READ_CYCLES BIT(2)
-#define USER_READ_EVENTS BIT(3)
-
 #define CYCLES_INDEX 31
 #define EVERY_COUNTER GENMASK(31, 0)
 #define INSTRUCTION_COUNTER BIT(32)
 #define EVENT_CHAIN 0x1e
-
-#define ON_CASE(n, ACT)                                     \
-	case n:                                             \
-		ACT(pmevtyper##n##_el0, pmevcntr##n##_el0); \
-		break
-
-/*
- * ACT(type register, count register). Each is reached by its own name, as user
- * mode can write PMSELR_EL0, and selecting would take an isb.
- */
-/* clang-format off */
-#define ON_COUNTER(counter, ACT)				\
-	do {							\
-		switch (counter) {				\
-		ON_CASE(0, ACT); ON_CASE(1, ACT);	\
-		ON_CASE(2, ACT); ON_CASE(3, ACT);	\
-		ON_CASE(4, ACT); ON_CASE(5, ACT);	\
-		ON_CASE(6, ACT); ON_CASE(7, ACT);	\
-		ON_CASE(8, ACT); ON_CASE(9, ACT);	\
-		ON_CASE(10, ACT); ON_CASE(11, ACT);	\
-		ON_CASE(12, ACT); ON_CASE(13, ACT);	\
-		ON_CASE(14, ACT); ON_CASE(15, ACT);	\
-		ON_CASE(16, ACT); ON_CASE(17, ACT);	\
-		ON_CASE(18, ACT); ON_CASE(19, ACT);	\
-		ON_CASE(20, ACT); ON_CASE(21, ACT);	\
-		ON_CASE(22, ACT); ON_CASE(23, ACT);	\
-		ON_CASE(24, ACT); ON_CASE(25, ACT);	\
-		ON_CASE(26, ACT); ON_CASE(27, ACT);	\
-		ON_CASE(28, ACT); ON_CASE(29, ACT);	\
-		ON_CASE(30, ACT);	\
-		default:					\
-			ACT(pmccfiltr_el0, pmccntr_el0);	\
-		}						\
-	} while (0)
-/* clang-format on */
-
-static __always_inline u64 read_count(unsigned int counter)
-{
-	u64 value;
-
-#define READ_COUNT(type, count) (value = read_sysreg(count))
-	ON_COUNTER(counter, READ_COUNT);
-	return value;
-}
 
 static void read_both(unsigned int counter, u64 *control, u64 *value)
 {
@@ -85,79 +37,9 @@ static void read_both(unsigned int counter, u64 *control, u64 *value)
 	ON_COUNTER(counter, READ_BOTH);
 }
 
-static __always_inline u64 take_count(unsigned int counter)
-{
-	u64 value;
-
-#define TAKE_COUNT(type, count)             \
-	do {                                \
-		value = read_sysreg(count); \
-		write_sysreg(0, count);     \
-	} while (0)
-	ON_COUNTER(counter, TAKE_COUNT);
-	return value;
-}
-
-/*
- * With PMCR_EL0.LP clear an event counter overflows at bit 32 even where it has
- * 64 bits. The cycle counter need not offer that, so its sign is extended.
- */
-static __always_inline void set_up_counter(unsigned int counter, u64 control,
-					   s32 start)
-{
-	u64 value = counter < PMUCTR_FIXED ? (u64)(u32)start : (u64)start;
-
-#define SET_UP(type, count)                  \
-	do {                                 \
-		write_sysreg(control, type); \
-		write_sysreg(value, count);  \
-	} while (0)
-	ON_COUNTER(counter, SET_UP);
-}
-
-static u64 enable_bit(unsigned int counter)
-{
-	return BIT(min_t(unsigned int, counter, CYCLES_INDEX));
-}
-
-static void pmuv3_start(const struct pmuctr_hw_event *event, s32 value)
-{
-	set_up_counter(event->counter, event->control, value);
-	/* The counter must not run under its old type. */
-	isb();
-	write_sysreg(enable_bit(event->counter), pmcntenset_el0);
-}
-
-static s32 pmuv3_stop(const struct pmuctr_hw_event *event)
-{
-	u64 bit = enable_bit(event->counter);
-	s32 value;
-
-	write_sysreg(bit, pmcntenclr_el0);
-	/* It must have stopped before we read and clear it. */
-	isb();
-	value = take_count(event->counter);
-	if (unlikely(value >= 0))
-		write_sysreg(bit, pmovsclr_el0);
-	return value;
-}
-
-static s32 pmuv3_read(const struct pmuctr_hw_event *event)
-{
-	isb();
-	return read_count(event->counter);
-}
-
 static void pmuv3_acknowledge(const struct pmuctr_kind *kind)
 {
 	write_sysreg(EVERY_COUNTER, pmovsclr_el0);
-}
-
-/* The return to user mode synchronises this. */
-static void pmuv3_user_access(bool open)
-{
-	write_sysreg(open ? USER_READ_CYCLES | USER_READ_EVENTS : 0,
-		     pmuserenr_el0);
 }
 
 static unsigned int pmu_version(void)
@@ -253,6 +135,7 @@ static int pmuv3_encode(const struct pmuctr_event *event,
 	if (event->code == EVENT_CHAIN)
 		return -EOPNOTSUPP;
 
+	hw->enable = BIT(min_t(unsigned int, event->counter, CYCLES_INDEX));
 	hw->min_interval = 1;
 	hw->control = event->code;
 	if (!(event->flags & PMUCTR_EVENT_USER))
@@ -272,11 +155,7 @@ static irqreturn_t pmuv3_interrupt(int irq, void *unused)
 }
 
 static const struct pmuctr_pmu pmuv3 = {
-	.start = pmuv3_start,
-	.stop = pmuv3_stop,
-	.read = pmuv3_read,
 	.acknowledge = pmuv3_acknowledge,
-	.user_access = pmuv3_user_access,
 	.describe = pmuv3_describe,
 	.cpu_start = pmuv3_cpu_start,
 	.cpu_stop = pmuv3_cpu_stop,

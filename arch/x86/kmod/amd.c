@@ -33,31 +33,16 @@
 
 static unsigned int version, counter_count;
 
-static void amd_start(const struct pmuctr_hw_event *event, s32 value)
+void amd_merge(const struct pmuctr_hw_event *event)
 {
-	/* The PPR's order: the Merge event is enabled before its partner. */
-	if (unlikely(event->pair)) {
-		write_count(event->counter + 1, MERGE_SIGN);
-		write_select(event->counter + 1,
-			     (event->control & SELECT_ENABLE) | EVENT_MERGE);
-	}
-	general_start(event, value);
+	write_count(event->counter + 1, MERGE_SIGN);
+	write_select(event->counter + 1, SELECT_ENABLE | EVENT_MERGE);
 }
 
-static s32 amd_stop(const struct pmuctr_hw_event *event)
+void amd_unmerge(const struct pmuctr_hw_event *event)
 {
-	s32 value = general_stop(event);
-
-	if (unlikely(event->pair)) {
-		write_select(event->counter + 1, 0);
-		write_count(event->counter + 1, PMUCTR_REST);
-	}
-	return value;
-}
-
-static s32 amd_read(const struct pmuctr_hw_event *event)
-{
-	return native_read_pmc(event->counter);
+	write_select(event->counter + 1, 0);
+	write_count(event->counter + 1, PMUCTR_REST);
 }
 
 /* HostOnly and GuestOnly stay clear: with SVM off, either stops the count. */
@@ -119,9 +104,6 @@ bool amd_probe(void)
 		.count_name = "PERF_CTR",
 	};
 	pmuctr_pmu = (struct pmuctr_pmu){
-		.start = amd_start,
-		.stop = amd_stop,
-		.read = amd_read,
 		.describe = amd_describe,
 		.cpu_start = x86_cpu_start,
 		.cpu_stop = x86_cpu_stop,

@@ -4,7 +4,7 @@
 #include <linux/sched/smt.h>
 #include <asm/processor.h>
 
-#include "x86.h"
+#include "counter.h"
 
 #define LEAF_PMU 0x0a
 #define PMU_EAX_VERSION GENMASK(7, 0)
@@ -45,7 +45,6 @@
 #define FIXED_KERNEL BIT(0)
 #define FIXED_USER BIT(1)
 #define FIXED_INTERRUPT BIT(3)
-#define RDPMC_FIXED BIT(30)
 
 /* The legacy addresses of both kinds run into other MSRs beyond these. */
 #define LEGACY_GENERAL GENMASK_ULL(7, 0)
@@ -71,14 +70,7 @@ static void write_fixed(unsigned int fixed, s32 value)
 	native_wrmsrq(FIXED_CTR0 + fixed, value & fixed_value_mask);
 }
 
-static s32 intel_read(const struct pmuctr_hw_event *event)
-{
-	if (event->counter < PMUCTR_FIXED)
-		return native_read_pmc(event->counter);
-	return native_read_pmc(RDPMC_FIXED | (event->counter - PMUCTR_FIXED));
-}
-
-static noinline void fixed_start(const struct pmuctr_hw_event *event, s32 value)
+void intel_fixed_start(const struct pmuctr_hw_event *event, s32 value)
 {
 	unsigned int fixed = event->counter - PMUCTR_FIXED;
 
@@ -87,31 +79,17 @@ static noinline void fixed_start(const struct pmuctr_hw_event *event, s32 value)
 	write_fixed_control(fixed, event->control);
 }
 
-static noinline s32 fixed_stop(const struct pmuctr_hw_event *event)
+s32 intel_fixed_stop(const struct pmuctr_hw_event *event)
 {
 	unsigned int fixed = event->counter - PMUCTR_FIXED;
 	s32 value;
 
 	write_fixed_control(fixed, 0);
-	value = intel_read(event);
+	value = pmuctr_counter_read(event);
 	write_fixed(fixed, PMUCTR_REST);
 	if (value >= 0)
 		x86_overflow_seen(event->counter);
 	return value;
-}
-
-static void intel_start(const struct pmuctr_hw_event *event, s32 value)
-{
-	if (event->counter < PMUCTR_FIXED)
-		general_start(event, value);
-	else
-		fixed_start(event, value);
-}
-
-static s32 intel_stop(const struct pmuctr_hw_event *event)
-{
-	return event->counter < PMUCTR_FIXED ? general_stop(event) :
-					       fixed_stop(event);
 }
 
 static void intel_cpu_start(const struct pmuctr_kind *kind)
@@ -332,9 +310,6 @@ bool intel_probe(void)
 	fixed_value_mask = width_mask(FIELD_GET(PMU_EDX_FIXED_WIDTH, edx));
 
 	pmuctr_pmu = (struct pmuctr_pmu){
-		.start = intel_start,
-		.stop = intel_stop,
-		.read = intel_read,
 		.describe = intel_describe,
 		.cpu_start = intel_cpu_start,
 		.cpu_stop = intel_cpu_stop,

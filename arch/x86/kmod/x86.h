@@ -30,8 +30,7 @@ struct x86_bank {
 
 struct x86_layout {
 	struct x86_bank bank;
-	struct x86_bank
-		reserved_as; /* the numbers that the kernel's lock knows */
+	struct x86_bank reserved_as; /* as the kernel's lock numbers them */
 	u64 value_mask;
 	u32 global_control; /* 0 if there is none */
 	u32 status_clear;
@@ -73,30 +72,8 @@ static inline void write_select(unsigned int counter, u64 value)
 	native_wrmsrq(select_msr(&x86_layout.bank, counter), value);
 }
 
-void x86_overflow_seen(unsigned int counter);
-
-/* A counter out of use holds PMUCTR_REST, which saves a write at each switch. */
-static __always_inline void general_start(const struct pmuctr_hw_event *event,
-					  s32 value)
-{
-	if (unlikely(value != PMUCTR_REST))
-		write_count(event->counter, value);
-	write_select(event->counter, event->control);
-}
-
-static __always_inline s32 general_stop(const struct pmuctr_hw_event *event)
-{
-	s32 value;
-
-	write_select(event->counter, 0);
-	value = native_read_pmc(event->counter);
-	write_count(event->counter, PMUCTR_REST);
-	if (unlikely(value >= 0))
-		x86_overflow_seen(event->counter);
-	return value;
-}
-
 /* pmu.c */
+void x86_overflow_seen(unsigned int counter);
 u64 x86_read_msr(u32 msr);
 u64 x86_select_value(const struct pmuctr_event *event);
 void x86_cpu_start(const struct pmuctr_kind *kind);
@@ -107,6 +84,12 @@ void x86_dump_general(const struct pmuctr_kind *kind, struct pmuctr_dump *dump);
 /* intel.c, amd.c: fill in the layout and their part of the table. */
 bool intel_probe(void);
 bool amd_probe(void);
+
+/* intel.c, amd.c: what counter.h leaves to the vendor. */
+void intel_fixed_start(const struct pmuctr_hw_event *event, s32 value);
+s32 intel_fixed_stop(const struct pmuctr_hw_event *event);
+void amd_merge(const struct pmuctr_hw_event *event);
+void amd_unmerge(const struct pmuctr_hw_event *event);
 
 /* lease.c */
 int x86_lease_init(void);
