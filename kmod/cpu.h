@@ -23,6 +23,7 @@ struct pmuctr_cpu {
 	u32 overflows;
 	u64 window_start;
 	u64 spent;
+	u64 alarm_raised_at;
 };
 
 DECLARE_PER_CPU(struct pmuctr_cpu, pmuctr_cpus);

@@ -22,6 +22,24 @@ module_param(max_interrupt_rate, uint, 0644);
 MODULE_PARM_DESC(max_interrupt_rate,
 		 "Overflow interrupts per second on one CPU before throttling");
 
+static u64 window_ticks(void)
+{
+	return div_u64(pmuctr_pmu.tick_hz, WINDOWS_PER_SECOND);
+}
+
+/*
+ * The way from the handler to the signal takes in an interrupt's exit and entry,
+ * so it shows their cost on a slow machine. It has twice the handler's budget,
+ * and no single delay uses that up.
+ */
+static void charge_for_alarm(void)
+{
+	u64 ticks = get_cycles() - this_cpu_read(pmuctr_cpus.alarm_raised_at);
+
+	this_cpu_add(pmuctr_cpus.spent,
+		     min(ticks, window_ticks() / HANDLER_SHARE_OF_WINDOW) / 2);
+}
+
 /* An irq_work: sending takes locks and wakes tasks, which an NMI must not. */
 static void send_alarm(struct irq_work *work)
 {
@@ -40,6 +58,7 @@ static void send_alarm(struct irq_work *work)
 	    READ_ONCE(context->root.state) != PMUCTR_SLOT_ENDED)
 		send_sig_info(alarm->signal, SEND_SIG_PRIV, task);
 	spin_unlock_irqrestore(&alarm->lock, flags);
+	charge_for_alarm();
 }
 
 void pmuctr_alarm_init(struct pmuctr_alarm *alarm)
@@ -117,11 +136,6 @@ static u64 user_pc(struct task_struct *task, struct pt_regs *regs)
 	return pc < TASK_SIZE_MAX ? pc : 0;
 }
 
-static u64 window_ticks(void)
-{
-	return div_u64(pmuctr_pmu.tick_hz, WINDOWS_PER_SECOND);
-}
-
 static bool is_over_budget(struct pmuctr_cpu *cpu, u64 now)
 {
 	u64 elapsed = now - cpu->window_start;
@@ -141,22 +155,34 @@ static bool is_over_budget(struct pmuctr_cpu *cpu, u64 now)
 	       cpu->spent > window_ticks() / HANDLER_SHARE_OF_WINDOW;
 }
 
+/* Did the kernel count much of the interval on its own way here? */
+static bool is_late(const struct pmuctr_tally *event, u64 interval,
+		    struct pt_regs *regs)
+{
+	/* Found at a switch, with no interrupt at all. */
+	if (!regs)
+		return true;
+	return !user_mode(regs) &&
+	       event->count - event->next_overflow > interval / 4;
+}
+
 /*
  * Spacing overflows out, unlike masking them for a while, needs no timer.
  * Doubling ends any storm in 31 steps.
  */
-static void throttle(struct pmuctr_overflows *past, u64 period, bool at_switch)
+static void throttle(struct pmuctr_overflows *past,
+		     const struct pmuctr_tally *event, struct pt_regs *regs)
 {
 	struct pmuctr_cpu *cpu = this_cpu_ptr(&pmuctr_cpus);
+	u64 interval = max_t(u64, past->spacing, event->setting.period);
+	bool late = is_late(event, interval, regs);
+	/* Each may be causing the next, at a rate that is within the budget. */
+	bool stuck = late && past->late;
 	u64 now = get_cycles();
-	/* The task may be doing nothing else, however slowly. */
-	bool stuck = at_switch && past->at_switch;
 
-	past->at_switch = at_switch;
+	past->late = late;
 	if (is_over_budget(cpu, now) || stuck) {
-		past->spacing = min_t(u64,
-				      2 * max_t(u64, past->spacing, period),
-				      PMUCTR_MAX_INTERVAL);
+		past->spacing = min_t(u64, 2 * interval, PMUCTR_MAX_INTERVAL);
 		past->spaced_at = now;
 	} else if (past->spacing && !cpu->slow_windows &&
 		   now - past->spaced_at >= window_ticks()) {
@@ -175,9 +201,11 @@ static void raise_alarm(struct pmuctr_alarm *alarm, struct task_struct *task)
 {
 	int signal = READ_ONCE(alarm->signal);
 
-	if (signal && !sigismember(&task->pending.signal, signal) &&
-	    !__fatal_signal_pending(task) && !(task->flags & PF_EXITING))
-		irq_work_queue(&alarm->work);
+	if (!signal || sigismember(&task->pending.signal, signal) ||
+	    __fatal_signal_pending(task) || task->flags & PF_EXITING)
+		return;
+	__this_cpu_write(pmuctr_cpus.alarm_raised_at, get_cycles());
+	irq_work_queue(&alarm->work);
 }
 
 static void record(struct pmuctr_slot *slot, struct pmuctr_tally *event,
@@ -190,7 +218,7 @@ static void record(struct pmuctr_slot *slot, struct pmuctr_tally *event,
 	u64 period = event->setting.period;
 	u64 periods = div64_u64(event->count, period);
 
-	throttle(past, period, !regs);
+	throttle(past, event, regs);
 	past->count++;
 	event->next_overflow =
 		max((periods + 1) * period, event->count + past->spacing);

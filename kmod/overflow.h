@@ -12,7 +12,7 @@ struct pmuctr_overflows {
 	u64 count; /* the page shows it, but is never read back */
 	u64 spaced_at; /* in ticks */
 	u32 spacing; /* the fewest events between two, while throttled */
-	bool at_switch; /* the last was found there, and not by an interrupt */
+	bool late; /* the last one */
 };
 
 struct pmuctr_alarm {

@@ -3,7 +3,6 @@
 #include "kmod.h"
 
 #define MAX_TASKS PARAMETERS "max_tasks_per_user"
-#define MAX_RATE PARAMETERS "max_interrupt_rate"
 /* An inheriting context is charged for some children to come. */
 #define MOST_HELD_READY 64
 #define FEW 100

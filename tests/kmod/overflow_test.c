@@ -242,7 +242,22 @@ TEST(a_new_configuration_starts_a_new_account)
 	EXPECT_EQ(0, signals + periods(0));
 }
 
-TEST(a_storm_is_throttled_and_counts_stay_exact)
+FIXTURE(storm){};
+
+/* There a signal takes 300 us, so the rate is lowered as the manual advises. */
+FIXTURE_SETUP(storm)
+{
+	if (machine_has_debug_kernel())
+		ASSERT_TRUE(write_setting(MAX_RATE, "1000"));
+}
+
+FIXTURE_TEARDOWN_PARENT(storm)
+{
+	if (machine_has_debug_kernel())
+		write_setting(MAX_RATE, "50000");
+}
+
+TEST_F(storm, is_throttled_and_counts_stay_exact)
 {
 	uint64_t value;
 
@@ -268,7 +283,7 @@ static void job_kernel_storm(uint64_t ignored)
 	workload_syscall(1000);
 }
 
-TEST(a_storm_in_kernel_mode_makes_progress_and_can_be_killed)
+TEST_F(storm, in_kernel_mode_makes_progress_and_can_be_killed)
 {
 	REQUIRE_GUEST("an interrupt storm");
 	pin_to_cpu(0);
@@ -283,6 +298,21 @@ TEST(a_storm_in_kernel_mode_makes_progress_and_can_be_killed)
 	}
 }
 
+/* The task may get nowhere, but the kernel must log no stall. */
+TEST(a_storm_leaves_the_cpu_usable_at_any_rate)
+{
+	struct worker *process;
+
+	REQUIRE_GUEST("an interrupt storm");
+	pin_to_cpu(0);
+	process = start_process();
+	worker_begin(process, job_kernel_storm, false);
+	for (int i = 0; i < 20; i++)
+		sleep_ms(5);
+	ASSERT_EQ(0, kill(process->tid, SIGKILL));
+	EXPECT_EQ(128 + SIGKILL, wait_for_child(process->tid));
+}
+
 TEST(the_pc_is_never_the_kernels)
 {
 	struct pmuctr_event event = general_event(COUNT_CYCLES, 0);
@@ -291,7 +321,8 @@ TEST(the_pc_is_never_the_kernels)
 	REQUIRE_ROOT();
 	REQUIRE_INTERRUPTS();
 	event.flags = PMUCTR_EVENT_KERNEL;
-	arm(event, PERIOD + 7);
+	/* Longer than a signal takes, even on a debug kernel. */
+	arm(event, 10 * PERIOD + 7);
 	while (signals < 50) {
 		uint64_t pc;
 

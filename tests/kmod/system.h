@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #define PARAMETERS "/sys/module/pmuctr/parameters/"
+#define MAX_RATE PARAMETERS "max_interrupt_rate"
 
 /* Both return 0 or an errno.  The device keeps its group and mode. */
 int try_load_module(const char *parameters);

@@ -3,6 +3,7 @@
 
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Retirement goes on for some hundred cycles while the interrupt travels. */
 #define SILICON_SKID 10000
@@ -10,7 +11,7 @@
 static cpu_set_t usable_cpus;
 static int cpu_count;
 static const char *guest;
-static bool stock, parallel, unlike;
+static bool stock, parallel, unlike, debug_kernel;
 static unsigned int skid = SILICON_SKID;
 
 static unsigned long setting(const char *name)
@@ -33,6 +34,7 @@ __attribute__((constructor)) static void look_at_machine(void)
 	parallel = !setting("PMUCTR_ICOUNT");
 	unlike = setting("PMUCTR_UNLIKE");
 	skid = setting("PMUCTR_SKID");
+	debug_kernel = !strcmp(getenv("PMUCTR_KERNEL") ?: "", "debug");
 }
 
 const char *machine_name(void)
@@ -58,6 +60,11 @@ bool machine_is_parallel(void)
 bool machine_has_unlike_cpus(void)
 {
 	return unlike;
+}
+
+bool machine_has_debug_kernel(void)
+{
+	return debug_kernel;
 }
 
 unsigned int machine_skid(void)

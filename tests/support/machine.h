@@ -20,6 +20,9 @@ bool machine_is_parallel(void);
 /* Emulated CPUs with different PMUs. */
 bool machine_has_unlike_cpus(void);
 
+/* A kernel with every checker on, which is some forty times slower. */
+bool machine_has_debug_kernel(void);
+
 /* How many events may pass between an overflow and its interrupt. */
 unsigned int machine_skid(void);
 
