@@ -6,4 +6,6 @@
 checked := kernel kernel/locking kernel/rcu kernel/time lib
 KASAN_SANITIZE = $(if $(filter $(checked),$(obj)),,n)
 KASAN_SANITIZE_lockdep.o := n
+# x86's PVH entry calls memcmp() before KASAN is ready.
+KASAN_SANITIZE_string.o := n
 UBSAN_SANITIZE := n
