@@ -2,8 +2,9 @@
 
 obj-m := pmuctr.o
 
-pmuctr-y := $(addprefix kmod/, access.o context.o count.o cpu.o device.o family.o \
-	main.o overflow.o power.o program.o registers.o sched.o share.o slot.o)
+pmuctr-y := $(addprefix kmod/, access.o alarm.o context.o count.o cpu.o \
+	device.o family.o main.o overflow.o power.o program.o registers.o sched.o \
+	share.o slot.o)
 pmuctr-$(CONFIG_X86_64) += $(addprefix arch/x86/kmod/, amd.o intel.o lease.o \
 	pmu.o rdpmc.o)
 pmuctr-$(CONFIG_ARM64) += $(addprefix arch/arm64/kmod/, irq.o pmuv3.o)

@@ -49,7 +49,7 @@ struct page *pmuctr_context_page(struct pmuctr_session *session,
 /* For a context that is in no table, and whose slots have ended or never began. */
 static void free_context(struct pmuctr_context *context)
 {
-	irq_work_sync(&context->alarm.work);
+	pmuctr_alarm_flush(&context->alarm);
 	if (context->family)
 		pmuctr_family_destroy(context->family);
 	if (context->hint)

@@ -18,6 +18,7 @@
 #include <linux/mutex.h>
 #include <linux/rwsem.h>
 
+#include "alarm.h"
 #include "overflow.h"
 #include "share.h"
 #include "slot.h"
@@ -50,6 +51,7 @@ struct pmuctr_context {
 	struct rcu_head rcu;
 	struct pmuctr_slot root;
 	struct pmuctr_alarm alarm;
+	struct pmuctr_overflows overflows[PMUCTR_MAX_EVENTS];
 };
 
 extern struct rw_semaphore pmuctr_lock;

@@ -2,6 +2,8 @@
 #ifndef PMUCTR_FAMILY_H
 #define PMUCTR_FAMILY_H
 
+#include <linux/irq_work.h>
+
 #include "context.h"
 
 /* The descendants of the task of an inheriting context. */

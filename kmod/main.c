@@ -18,6 +18,7 @@ static int __init pmuctr_init(void)
 	if (error)
 		return error;
 	pmuctr_slots_init();
+	pmuctr_alarms_init();
 
 	/* Freezable, so that the lease does not change hands during suspend. */
 	pmuctr_workqueue = alloc_workqueue(
@@ -51,6 +52,7 @@ static void __exit pmuctr_exit(void)
 {
 	pmuctr_device_exit();
 	pmuctr_share_exit();
+	pmuctr_alarms_exit();
 	pmuctr_hooks_exit();
 	pmuctr_power_exit();
 	pmuctr_cpus_exit();

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From a counter's interrupt to a thread's signal, within a budget. */
+/* From a counter's interrupt to a thread's alarm, within a budget. */
 #include <linux/math64.h>
 #include <linux/moduleparam.h>
 #include <linux/ptrace.h>
-#include <linux/sched/signal.h>
 #include <linux/sched/task_stack.h>
 #include <linux/timex.h>
 
@@ -32,7 +31,7 @@ static u64 window_ticks(void)
  * so it shows their cost on a slow machine. It has twice the handler's budget,
  * and no single delay uses that up.
  */
-static void charge_for_alarm(void)
+void pmuctr_charge_for_alarm(void)
 {
 	u64 ticks = get_cycles() - this_cpu_read(pmuctr_cpus.alarm_raised_at);
 
@@ -40,89 +39,16 @@ static void charge_for_alarm(void)
 		     min(ticks, window_ticks() / HANDLER_SHARE_OF_WINDOW) / 2);
 }
 
-/* An irq_work: sending takes locks and wakes tasks, which an NMI must not. */
-static void send_alarm(struct irq_work *work)
-{
-	struct pmuctr_context *context =
-		container_of(work, struct pmuctr_context, alarm.work);
-	struct pmuctr_alarm *alarm = &context->alarm;
-	struct task_struct *task = context->root.task;
-	unsigned long flags;
-
-	/* The page's counts are out before we find a signal still pending. */
-	smp_mb();
-	spin_lock_irqsave(&alarm->lock, flags);
-	/* SEND_SIG_PRIV arrives even past RLIMIT_SIGPENDING. */
-	if (alarm->signal &&
-	    !sigismember(&task->pending.signal, alarm->signal) &&
-	    READ_ONCE(context->root.state) != PMUCTR_SLOT_ENDED)
-		send_sig_info(alarm->signal, SEND_SIG_PRIV, task);
-	spin_unlock_irqrestore(&alarm->lock, flags);
-	charge_for_alarm();
-}
-
-void pmuctr_alarm_init(struct pmuctr_alarm *alarm)
-{
-	init_irq_work(&alarm->work, send_alarm);
-	spin_lock_init(&alarm->lock);
-}
-
-void pmuctr_alarm_set(struct pmuctr_alarm *alarm, int signal)
-{
-	unsigned long flags;
-
-	if (READ_ONCE(alarm->signal) == signal)
-		return;
-	spin_lock_irqsave(&alarm->lock, flags);
-	WRITE_ONCE(alarm->signal, signal);
-	if (signal)
-		WRITE_ONCE(alarm->last_signal, signal);
-	spin_unlock_irqrestore(&alarm->lock, flags);
-}
-
 void pmuctr_overflow_clear(struct pmuctr_slot *slot)
 {
-	struct pmuctr_alarm *alarm = &slot->context->alarm;
+	struct pmuctr_context *context = slot->context;
 
-	if (!alarm->last_signal)
+	if (!context->alarm.last_signal)
 		return;
-	memset(alarm->events, 0, slot->event_count * sizeof(*alarm->events));
+	memset(context->overflows, 0,
+	       slot->event_count * sizeof(*context->overflows));
 	memset(slot->page->overflow, 0,
 	       slot->event_count * sizeof(*slot->page->overflow));
-}
-
-static void discard_pending(int signal)
-{
-	__sighandler_t handler;
-
-	if (!signal || !sigismember(&current->pending.signal, signal))
-		return;
-	handler = rcu_dereference(current->sighand)
-			  ->action[signal - 1]
-			  .sa.sa_handler;
-	kernel_sigaction(signal, SIG_IGN);
-	kernel_sigaction(signal, handler);
-}
-
-/*
- * A pending signal outlives exec, but its handler does not, so it would kill
- * the new program. The exec tracepoint may not take the signal lock, which
- * sleeps on PREEMPT_RT; this runs when exec unmaps our page or closes our file.
- */
-void pmuctr_alarms_silence_for_exec(void)
-{
-	struct pmuctr_slot *slot;
-
-	if (!current->in_execve)
-		return;
-	rcu_read_lock();
-	for_each_slot_of(slot, current) {
-		if (!slot->page)
-			continue;
-		pmuctr_alarm_set(&slot->context->alarm, 0);
-		discard_pending(READ_ONCE(slot->context->alarm.last_signal));
-	}
-	rcu_read_unlock();
 }
 
 static u64 user_pc(struct task_struct *task, struct pt_regs *regs)
@@ -159,11 +85,25 @@ static bool is_over_budget(struct pmuctr_cpu *cpu, u64 now)
 static bool is_late(const struct pmuctr_tally *event, u64 interval,
 		    struct pt_regs *regs)
 {
-	/* Found at a switch, with no interrupt at all. */
-	if (!regs)
-		return true;
-	return !user_mode(regs) &&
+	return regs && !user_mode(regs) &&
 	       event->count - event->next_overflow > interval / 4;
+}
+
+/*
+ * Is each overflow causing the next, at a rate that is within the budget? Then
+ * interrupts come late twice running, or every switch finds one without any.
+ */
+static bool is_stuck(struct pmuctr_overflows *past, bool late, bool at_switch,
+		     u64 now)
+{
+	bool again = (late || at_switch) &&
+		     (past->late ||
+		      (past->at_switch && now - past->at < window_ticks()));
+
+	past->late = late;
+	past->at_switch = at_switch;
+	past->at = now;
+	return again;
 }
 
 /*
@@ -175,12 +115,9 @@ static void throttle(struct pmuctr_overflows *past,
 {
 	struct pmuctr_cpu *cpu = this_cpu_ptr(&pmuctr_cpus);
 	u64 interval = max_t(u64, past->spacing, event->setting.period);
-	bool late = is_late(event, interval, regs);
-	/* Each may be causing the next, at a rate that is within the budget. */
-	bool stuck = late && past->late;
 	u64 now = get_cycles();
+	bool stuck = is_stuck(past, is_late(event, interval, regs), !regs, now);
 
-	past->late = late;
 	if (is_over_budget(cpu, now) || stuck) {
 		past->spacing = min_t(u64, 2 * interval, PMUCTR_MAX_INTERVAL);
 		past->spaced_at = now;
@@ -192,29 +129,12 @@ static void throttle(struct pmuctr_overflows *past,
 	cpu->overflows++;
 }
 
-/*
- * The task is not executing, so the handler of a signal that is pending will
- * see this overflow too. On PREEMPT_RT the work preempts the task, whose return
- * may overflow again: without these checks it might never get any further.
- */
-static void raise_alarm(struct pmuctr_alarm *alarm, struct task_struct *task)
-{
-	int signal = READ_ONCE(alarm->signal);
-
-	if (!signal || sigismember(&task->pending.signal, signal) ||
-	    __fatal_signal_pending(task) || task->flags & PF_EXITING)
-		return;
-	__this_cpu_write(pmuctr_cpus.alarm_raised_at, get_cycles());
-	irq_work_queue(&alarm->work);
-}
-
 static void record(struct pmuctr_slot *slot, struct pmuctr_tally *event,
 		   struct pt_regs *regs)
 {
 	unsigned int index = event->setting.index;
 	struct pmuctr_overflow *shown = &slot->page->overflow[index];
-	struct pmuctr_alarm *alarm = &slot->context->alarm;
-	struct pmuctr_overflows *past = &alarm->events[index];
+	struct pmuctr_overflows *past = &slot->context->overflows[index];
 	u64 period = event->setting.period;
 	u64 periods = div64_u64(event->count, period);
 
@@ -225,7 +145,7 @@ static void record(struct pmuctr_slot *slot, struct pmuctr_tally *event,
 	WRITE_ONCE(shown->pc, user_pc(slot->task, regs));
 	WRITE_ONCE(shown->lost, periods - past->count);
 	WRITE_ONCE(shown->count, past->count);
-	raise_alarm(alarm, slot->task);
+	pmuctr_alarm_raise(&slot->context->alarm, slot->task);
 }
 
 /*
@@ -238,6 +158,9 @@ s32 pmuctr_overflow_interval(struct pmuctr_slot *slot,
 {
 	if (event->count >= event->next_overflow)
 		record(slot, event, regs);
+	else
+		slot->context->overflows[event->setting.index].at_switch =
+			false;
 	return clamp_t(u64, event->next_overflow - event->count,
 		       event->setting.hw.min_interval, PMUCTR_MAX_INTERVAL);
 }

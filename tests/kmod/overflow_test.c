@@ -242,6 +242,33 @@ TEST(a_new_configuration_starts_a_new_account)
 	EXPECT_EQ(0, signals + periods(0));
 }
 
+static void job_yield(uint64_t times)
+{
+	while (times--)
+		sched_yield();
+}
+
+/* Many fall due in the scheduler, where no interrupt can come. */
+TEST(none_is_lost_in_kernel_mode_at_many_switches)
+{
+	struct pmuctr_event event = general_event(COUNT_CYCLES, 0);
+	struct worker *partner;
+
+	REQUIRE_ROOT();
+	REQUIRE_INTERRUPTS();
+	REQUIRE(!machine_has_debug_kernel(), "switches well within a period");
+	pin_to_cpu(0);
+	partner = start_process();
+	worker_begin(partner, job_yield, UINT64_MAX);
+	event.flags |= PMUCTR_EVENT_KERNEL;
+	arm(event, calm_period() + 3);
+	while (periods(0) < 300)
+		sched_yield();
+	stop_counts(&context);
+	ASSERT_EQ(0, kill(partner->tid, SIGKILL));
+	EXPECT_EQ(0, context.page->overflow[0].lost);
+}
+
 FIXTURE(storm){};
 
 /* There a signal takes 300 us, so the rate is lowered as the manual advises. */
