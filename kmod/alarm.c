@@ -134,13 +134,17 @@ void __init pmuctr_alarms_init(void)
 		init_irq_work(per_cpu_ptr(&alarm_work, cpu), send_alarms);
 }
 
+void pmuctr_alarms_drain(unsigned int cpu)
+{
+	/* On PREEMPT_RT even an idle work's sync may take a grace period. */
+	if (irq_work_is_busy(per_cpu_ptr(&alarm_work, cpu)))
+		irq_work_sync(per_cpu_ptr(&alarm_work, cpu));
+}
+
 void pmuctr_alarms_exit(void)
 {
 	unsigned int cpu;
 
-	/* On PREEMPT_RT even an idle work's sync may take a grace period. */
-	for_each_possible_cpu(cpu) {
-		if (irq_work_is_busy(per_cpu_ptr(&alarm_work, cpu)))
-			irq_work_sync(per_cpu_ptr(&alarm_work, cpu));
-	}
+	for_each_possible_cpu(cpu)
+		pmuctr_alarms_drain(cpu);
 }

@@ -25,6 +25,8 @@ void pmuctr_alarm_flush(struct pmuctr_alarm *alarm);
 
 void pmuctr_alarms_silence_for_exec(void);
 void pmuctr_alarms_init(void);
+/* Once nothing raises alarms on that CPU. May sleep. */
+void pmuctr_alarms_drain(unsigned int cpu);
 /* Once no context is left. A grace period must follow before the code goes. */
 void pmuctr_alarms_exit(void);
 

@@ -4,6 +4,7 @@
 #include <linux/nospec.h>
 #include <linux/smp.h>
 
+#include "alarm.h"
 #include "cpu.h"
 #include "sched.h"
 #include "slot.h"
@@ -120,6 +121,8 @@ static int cpu_offline_callback(unsigned int number)
 	local_irq_disable();
 	pmuctr_cpu_stop(NULL);
 	local_irq_enable();
+	/* On PREEMPT_RT the thread that sends them is about to be parked. */
+	pmuctr_alarms_drain(number);
 	return 0;
 }
 

@@ -15,6 +15,8 @@
 #define HANDLER_SHARE_OF_WINDOW 8
 /* One or two may be a hypervisor's pause; more, interrupts as long as windows. */
 #define SLOW_WINDOWS 3
+/* More than a loop's overflows take to drift across an interrupt's skid. */
+#define LONG_RUN_OF_SWITCHES U8_MAX
 
 static unsigned int max_interrupt_rate = 50000;
 module_param(max_interrupt_rate, uint, 0644);
@@ -96,12 +98,13 @@ static bool is_late(const struct pmuctr_tally *event, u64 interval,
 static bool is_stuck(struct pmuctr_overflows *past, bool late, bool at_switch,
 		     u64 now)
 {
+	bool long_run = past->at_switch == LONG_RUN_OF_SWITCHES;
 	bool again = (late || at_switch) &&
-		     (past->late ||
+		     (past->late || long_run ||
 		      (past->at_switch && now - past->at < window_ticks()));
 
 	past->late = late;
-	past->at_switch = at_switch;
+	past->at_switch = at_switch ? past->at_switch + !long_run : 0;
 	past->at = now;
 	return again;
 }
@@ -159,8 +162,7 @@ s32 pmuctr_overflow_interval(struct pmuctr_slot *slot,
 	if (event->count >= event->next_overflow)
 		record(slot, event, regs);
 	else
-		slot->context->overflows[event->setting.index].at_switch =
-			false;
+		slot->context->overflows[event->setting.index].at_switch = 0;
 	return clamp_t(u64, event->next_overflow - event->count,
 		       event->setting.hw.min_interval, PMUCTR_MAX_INTERVAL);
 }

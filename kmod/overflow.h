@@ -11,7 +11,7 @@ struct pmuctr_overflows {
 	u64 at; /* the last one's time */
 	u32 spacing; /* the fewest events between two, while throttled */
 	bool late; /* the last one's interrupt was */
-	bool at_switch; /* the last load found one, with no interrupt */
+	u8 at_switch; /* loads in a row that found one, with no interrupt */
 };
 
 /* From the callback of a change to the slot. */

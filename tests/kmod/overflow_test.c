@@ -66,8 +66,9 @@ static bool accounts_for(int event, uint64_t value, uint64_t period)
 /* Silicon makes 100,000 events in 20 microseconds, which is throttled. */
 static uint64_t calm_period(void)
 {
-	return machine_is_emulated() && !machine_is_parallel() ? PERIOD :
-								 20 * PERIOD;
+	if (!machine_is_emulated() || machine_is_parallel())
+		return 20 * PERIOD;
+	return machine_has_debug_kernel() ? 4 * PERIOD : PERIOD;
 }
 
 static bool signals_each_period(struct pmuctr_event event, enum count_type type,
