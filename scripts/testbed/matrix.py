@@ -13,7 +13,16 @@ from .kernel import NAMES, default_machine
 
 HOST = "host"
 REST = "@rest"
-KEYS = set("machines kernels tests except options slow timeout gcov".split())
+KEYS = {
+    "machines",
+    "kernels",
+    "tests",
+    "except",
+    "options",
+    "slow",
+    "timeout",
+    "gcov",
+}
 
 
 @dataclass(frozen=True)

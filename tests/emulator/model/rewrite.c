@@ -43,5 +43,6 @@ void rewrite_before_store(CPUState *cs, ram_addr_t address, unsigned int size)
 		return;
 	range = g_new(struct range, 1);
 	*range = (struct range){ address, address + size };
-	async_safe_run_on_cpu(cs, drop_translations, RUN_ON_CPU_HOST_PTR(range));
+	async_safe_run_on_cpu(cs, drop_translations,
+			      RUN_ON_CPU_HOST_PTR(range));
 }
