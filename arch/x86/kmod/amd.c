@@ -35,11 +35,8 @@ static unsigned int version, counter_count;
 
 void amd_merge(const struct pmuctr_hw_event *event)
 {
-	/* Sparse objects when wrmsr's macro splits a constant in halves. */
-	u64 select = SELECT_ENABLE | EVENT_MERGE;
-
 	write_count(event->counter + 1, MERGE_SIGN);
-	write_select(event->counter + 1, select);
+	write_select(event->counter + 1, SELECT_ENABLE | EVENT_MERGE);
 }
 
 void amd_unmerge(const struct pmuctr_hw_event *event)
