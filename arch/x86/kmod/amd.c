@@ -35,8 +35,12 @@ static unsigned int version, counter_count;
 
 void amd_merge(const struct pmuctr_hw_event *event)
 {
+	u64 select = SELECT_ENABLE | EVENT_MERGE;
+
+	/* Sparse objects when wrmsr's macro splits a constant in halves. */
+	OPTIMIZER_HIDE_VAR(select);
 	write_count(event->counter + 1, MERGE_SIGN);
-	write_select(event->counter + 1, SELECT_ENABLE | EVENT_MERGE);
+	write_select(event->counter + 1, select);
 }
 
 void amd_unmerge(const struct pmuctr_hw_event *event)

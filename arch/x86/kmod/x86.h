@@ -67,11 +67,9 @@ static inline void write_count(unsigned int counter, s32 value)
 		      value & x86_layout.value_mask);
 }
 
-/* In halves, as sparse objects when the 64-bit macro splits a constant. */
 static inline void write_select(unsigned int counter, u64 value)
 {
-	native_wrmsr(select_msr(&x86_layout.bank, counter),
-		     lower_32_bits(value), upper_32_bits(value));
+	native_wrmsrq(select_msr(&x86_layout.bank, counter), value);
 }
 
 /* pmu.c */
