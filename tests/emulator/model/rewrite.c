@@ -9,6 +9,7 @@
 #include "cpu.h"
 #include "exec/cputlb.h"
 #include "exec/exec-all.h"
+#include "exec/ram_addr.h"
 #include "pmu/rewrite.h"
 
 struct range {
@@ -45,4 +46,15 @@ void rewrite_before_store(CPUState *cs, ram_addr_t address, unsigned int size)
 	*range = (struct range){ address, address + size };
 	async_safe_run_on_cpu(cs, drop_translations,
 			      RUN_ON_CPU_HOST_PTR(range));
+}
+
+/* Another CPU may have asked for a watch just before this one dropped its own. */
+void rewrite_after_unwatching(CPUState *cs, ram_addr_t address)
+{
+	void *page;
+
+	if (!cpu_physical_memory_is_clean(address))
+		return;
+	page = qemu_map_ram_ptr(NULL, address & TARGET_PAGE_MASK);
+	tlb_reset_dirty(cs, (uintptr_t)page, TARGET_PAGE_SIZE);
 }

@@ -6,5 +6,6 @@
 
 void rewrite_before_translation(ram_addr_t address);
 void rewrite_before_store(CPUState *cs, ram_addr_t address, unsigned int size);
+void rewrite_after_unwatching(CPUState *cs, ram_addr_t address);
 
 #endif
