@@ -13,6 +13,7 @@
 #define PERF_TURN_LENGTHS \
 	"/sys/bus/event_source/devices/*/perf_event_mux_interval_ms"
 #define OVERFLOWS 200
+#define TRIES 3
 
 static int set;
 static long long values[MANY_EVENTS];
@@ -39,6 +40,20 @@ static struct cost cost_of_spin(uint64_t instructions)
 	return before;
 }
 
+/* One job of the kernel's in either loop would outweigh all the overflows. */
+static struct cost least_cost_of_spin(uint64_t instructions)
+{
+	struct cost least = cost_of_spin(instructions);
+
+	for (int i = 1; i < TRIES; i++) {
+		struct cost cost = cost_of_spin(instructions);
+
+		if (cost.time < least.time)
+			least = cost;
+	}
+	return least;
+}
+
 void bench_overflow(long unused)
 {
 	/* Silicon is fast enough to be throttled at the lower one. */
@@ -48,9 +63,9 @@ void bench_overflow(long unused)
 
 	init_library();
 	set = new_set(1);
-	plain = cost_of_spin(length);
+	plain = least_cost_of_spin(length);
 	OK(PAPI_overflow(set, PAPI_TOT_INS, threshold, 0, on_overflow));
-	armed = cost_of_spin(length);
+	armed = least_cost_of_spin(length);
 	MUST(overflows >= OVERFLOWS - 1);
 	report_cost("overflow", share(armed, plain, (double)overflows));
 }
