@@ -77,7 +77,7 @@ static int by_time(const void *first, const void *second)
 	return (a->time > b->time) - (a->time < b->time);
 }
 
-struct cost measure(operation *loop, long times)
+static struct cost batch_at_rank(operation *loop, long times, int rank)
 {
 	struct cost batches[BATCHES];
 
@@ -90,7 +90,17 @@ struct cost measure(operation *loop, long times)
 		batches[i] = share(spent(), before, (double)times);
 	}
 	qsort(batches, BATCHES, sizeof(*batches), by_time);
-	return batches[BATCHES / 2];
+	return batches[rank];
+}
+
+struct cost measure(operation *loop, long times)
+{
+	return batch_at_rank(loop, times, BATCHES / 2);
+}
+
+struct cost measure_least(operation *loop, long times)
+{
+	return batch_at_rank(loop, times, 0);
 }
 
 void report_cost(const char *name, struct cost cost)

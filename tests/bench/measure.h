@@ -30,6 +30,7 @@ struct cost share(struct cost total, struct cost base, double times);
 
 /* Of one operation, in the median of many batches of @times. */
 struct cost measure(operation *loop, long times);
+struct cost measure_least(operation *loop, long times);
 
 /* Each prints one line: the name, then the figures. */
 void report_cost(const char *name, struct cost cost);

@@ -50,7 +50,8 @@ static struct cost round_trip(void)
 	struct cost cost;
 
 	use_real_time(true);
-	cost = measure(round_trips, TRIPS);
+	/* After a tick, every switch costs a little more for a while. */
+	cost = measure_least(round_trips, TRIPS);
 	use_real_time(false);
 	return cost;
 }
