@@ -14,7 +14,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import kernel, qemu, root, share
+from . import kernel, monitor, qemu, root, share
 from .clock import Deadline
 from .host import HOST_ARCH, Error, need
 from .options import Guest
@@ -38,6 +38,7 @@ class Outcome:
     status: int | None
     timed_out: bool
     console: str
+    cpus: list[str]
 
     def problem(self) -> str:
         """Say what went wrong with the guest itself, if anything did."""
@@ -49,7 +50,7 @@ class Outcome:
         if self.status is None:
             cause = "timed out" if self.timed_out else "stopped early"
             return "\n".join(
-                [f"the guest {cause}; its log ends:", *lines[-20:]]
+                [f"the guest {cause}; its log ends:", *lines[-20:], *self.cpus]
             )
         return ""
 
@@ -82,7 +83,6 @@ def follow(
     Files never make the guest wait, so a slow reader changes no count.
     """
     with contextlib.ExitStack() as stack:
-        stack.callback(process.kill)
         files = {stack.enter_context(p.open("rb")): s for p, s in sinks.items()}
         while not deadline.passed():
             with contextlib.suppress(subprocess.TimeoutExpired):
@@ -115,7 +115,14 @@ def boot(
             f"{LARGEST_ROOT >> 20} fit: share a smaller folder"
         )
     ours, theirs = socket.socketpair()
-    with ours, theirs, tempfile.TemporaryDirectory(prefix="pmuctr-vm.") as name:
+    our_monitor, their_monitor = socket.socketpair()
+    with (
+        ours,
+        theirs,
+        our_monitor,
+        their_monitor,
+        tempfile.TemporaryDirectory(prefix="pmuctr-vm.") as name,
+    ):
         folder = Path(name)
         sent = share.fingerprints(guest.share) if guest.share else {}
         files.write(folder / "initramfs")
@@ -127,6 +134,7 @@ def boot(
         )
         if guest.verbose:
             print(shlex.join(command), file=sys.stderr)
+        command += monitor.options(their_monitor)
         if stdin == "port":
             threading.Thread(
                 target=forward_stdin, args=(ours,), daemon=True
@@ -137,10 +145,14 @@ def boot(
             ["setpriv", "--pdeathsig", "KILL", *command],
             cwd=folder,
             stdin=None if terminal else subprocess.DEVNULL,
-            pass_fds=[theirs.fileno()],
+            pass_fds=[theirs.fileno(), their_monitor.fileno()],
         ) as process:
             paths = {folder / port: sink for port, sink in sinks.items()}
-            timed_out = follow(process, paths, deadline)
+            try:
+                timed_out = follow(process, paths, deadline)
+                cpus = monitor.cpu_states(our_monitor) if timed_out else []
+            finally:
+                process.kill()
         status = (folder / "status").read_text().strip()
         if guest.share and status:
             share.bring_back(folder / "share", guest.share, sent)
@@ -148,4 +160,5 @@ def boot(
             int(status) if status else None,
             timed_out,
             (folder / "console").read_text(errors="replace"),
+            cpus,
         )

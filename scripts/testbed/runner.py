@@ -100,6 +100,7 @@ def run_on_host(
         try:
             timed_out = follow(cat, {folder / "log": sink}, deadline)
         finally:
+            cat.kill()
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(runner.pid, signal.SIGKILL)
     return "timed out" if timed_out else ""

@@ -67,6 +67,7 @@ check "a kernel warning" fails_with 125 "WARNING: planted" --peer -- \
 check "a guest that dies" fails_with 125 "stopped early" --peer -- reboot -f
 check "a timeout" fails_with 124 "timed out" --peer --timeout 1 -- \
 	sh -c 'while :; do :; done'
+check "where its CPU was" grep -E '^CPU 0: ([RE]IP|PC)=[0-9a-f]+' error
 check "a mistyped kernel" fails_with 125 "nor one of 6.1," --kernel 6,1 -- true
 
 lacking_kernel() {
