@@ -202,7 +202,8 @@ unlock:
 static int attach_if_allowed(struct pmuctr_context *context,
 			     struct pmuctr_open *request)
 {
-	struct task_struct *task = context->root.task;
+	/* Once the context is visible, another thread may close it. */
+	struct task_struct *task = get_task_struct(context->root.task);
 	struct file *proof = request->proof >= 0 ? fget(request->proof) : NULL;
 	int error = down_read_killable(&task->signal->exec_update_lock);
 
@@ -215,6 +216,7 @@ static int attach_if_allowed(struct pmuctr_context *context,
 	}
 	if (proof)
 		fput(proof);
+	put_task_struct(task);
 	return error;
 }
 

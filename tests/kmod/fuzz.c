@@ -19,6 +19,7 @@
 #define ACTORS 3
 #define THREADS 2
 #define ROUND_OPERATIONS 5000
+#define ROUNDS_PER_REPORT 10
 #define CHECKER_PASSES 50000ULL
 
 struct fuzz_world *fuzz_world;
@@ -229,13 +230,17 @@ const struct fuzz_report *fuzz(unsigned long seed, long operations)
 	/* Asked once, as the module will sometimes be away. */
 	pmu_info();
 
-	while (fuzz_world->report.operations < operations) {
+	for (int round = 1; fuzz_world->report.operations < operations;
+	     round++) {
 		fuzz_world->round_end =
 			fuzz_world->report.operations + ROUND_OPERATIONS;
 		play_round();
 		/* This fails if anything still holds the module. */
 		reload_module(parameters[below(4)]);
 		fuzz_world->report.reloads++;
+		if (!(round % ROUNDS_PER_REPORT))
+			printf("# %ld operations so far\n",
+			       fuzz_world->report.operations);
 	}
 	reload_module("");
 	return &fuzz_world->report;

@@ -296,6 +296,8 @@ void fuzz_close_context(void)
 	struct place *place = any_place();
 	struct pmuctr_close argument = { .context = place->context };
 
+	/* Numbers come in order, so this may be one that is just opening. */
+	argument.context += one_in(3) * below(PLACES);
 	flaw(&argument, sizeof(argument), 8);
 	ask(one_in(4) ? fuzz_any_descriptor() : place->descriptor,
 	    PMUCTR_IOC_CLOSE, &argument);
