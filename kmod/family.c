@@ -67,19 +67,20 @@ static void free_child(struct pmuctr_family *family, struct pmuctr_slot *slot)
 	kfree_rcu(slot, rcu);
 }
 
+/* Only those that ended: a user may keep thousands alive and fork in a loop. */
 static void bury_children(struct pmuctr_family *family)
 {
+	struct llist_node *ended = llist_del_all(&family->ended);
 	struct pmuctr_context *context = family->context;
 	struct pmuctr_slot *slot, *next;
 
+	if (!ended)
+		return;
 	mutex_lock(&context->mutex);
-	for (slot = pmuctr_family_next(family, &context->root); slot;
-	     slot = next) {
-		next = pmuctr_family_next(family, slot);
-		if (READ_ONCE(slot->state) != PMUCTR_SLOT_ENDED)
-			continue;
+	llist_for_each_entry_safe(slot, next, ended, ended_link) {
 		pmuctr_slot_look(slot, pmuctr_slot_sum, &family->departed);
 		free_child(family, slot);
+		cond_resched();
 	}
 	mutex_unlock(&context->mutex);
 }
@@ -96,8 +97,7 @@ static void tend(struct work_struct *work)
 	set_active_memcg(previous);
 	mem_cgroup_put(payer);
 
-	if (!family->context->keep_tasks)
-		bury_children(family);
+	bury_children(family);
 }
 
 static void kick(struct irq_work *work)
@@ -112,9 +112,18 @@ static void kick(struct irq_work *work)
 }
 
 /* Callers hold a slot's lock, which nests inside the runqueue's: no wake-up. */
-void pmuctr_family_needs_tending(struct pmuctr_family *family)
+static void needs_tending(struct pmuctr_family *family)
 {
 	irq_work_queue(&family->kick);
+}
+
+void pmuctr_family_child_ended(struct pmuctr_family *family,
+			       struct pmuctr_slot *child)
+{
+	if (family->context->keep_tasks)
+		return;
+	llist_add(&child->ended_link, &family->ended);
+	needs_tending(family);
 }
 
 struct birth {
@@ -142,10 +151,11 @@ static void give_birth(struct pmuctr_slot *parent, void *argument)
 	struct pmuctr_family *family = context->family;
 	struct birth *birth = argument;
 	struct pmuctr_slot *child = NULL;
+	bool refused;
 
 	if (parent->state == PMUCTR_SLOT_ENDED)
 		return;
-	pmuctr_family_needs_tending(family);
+	needs_tending(family);
 
 	if (pmuctr_account_charge(context->session->account, 1)) {
 		child = take_spare(family);
@@ -161,13 +171,16 @@ static void give_birth(struct pmuctr_slot *parent, void *argument)
 
 	pmuctr_slot_init(child, context, birth->task, 0);
 	take_after(child, parent);
-	if (pmuctr_slot_insert(child)) {
+	refused = pmuctr_slot_insert(child);
+	if (refused) {
 		child->state = PMUCTR_SLOT_ENDED;
 		atomic_or(PMUCTR_STATUS_MISSED, &context->mishaps);
 	}
 	raw_spin_lock(&family->lock);
 	list_add_tail(&child->family_link, &family->children);
 	raw_spin_unlock(&family->lock);
+	if (refused)
+		pmuctr_family_child_ended(family, child);
 }
 
 void pmuctr_family_adopt(struct pmuctr_slot *parent, struct task_struct *task)

@@ -16,6 +16,7 @@ struct pmuctr_family {
 	struct list_head spares;
 	unsigned int spare_count;
 
+	struct llist_head ended; /* children that wait to be buried */
 	struct pmuctr_counts departed; /* under the context's mutex */
 	struct irq_work kick;
 	raw_spinlock_t kick_lock; /* outside the runqueue's, unlike the other */
@@ -30,8 +31,9 @@ void pmuctr_family_destroy(struct pmuctr_family *family);
 
 /* In the fork probe, within an RCU read section. */
 void pmuctr_family_adopt(struct pmuctr_slot *parent, struct task_struct *task);
-/* In any context. */
-void pmuctr_family_needs_tending(struct pmuctr_family *family);
+/* Once for each child, with its lock or its parent's held. */
+void pmuctr_family_child_ended(struct pmuctr_family *family,
+			       struct pmuctr_slot *child);
 
 struct pmuctr_slot *pmuctr_family_next(struct pmuctr_family *family,
 				       struct pmuctr_slot *slot);

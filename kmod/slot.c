@@ -422,7 +422,7 @@ void pmuctr_slot_end(struct pmuctr_slot *slot, void *unused)
 	smp_store_release(&slot->state, PMUCTR_SLOT_ENDED);
 	atomic_dec(&context->live_slots);
 	if (slot != &context->root)
-		pmuctr_family_needs_tending(context->family);
+		pmuctr_family_child_ended(context->family, slot);
 }
 
 void pmuctr_slot_sum(struct pmuctr_slot *slot, void *argument)

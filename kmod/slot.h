@@ -10,6 +10,7 @@
 #define PMUCTR_SLOT_H
 
 #include <linux/hash.h>
+#include <linux/llist.h>
 #include <linux/rculist.h>
 #include <linux/sched.h>
 
@@ -63,6 +64,7 @@ struct pmuctr_slot {
 	/* While counting, less the task's totals at the start. */
 	u64 software[PMUCTR_SOFTWARE_COUNTS];
 	struct list_head family_link;
+	struct llist_node ended_link;
 	struct rcu_head rcu;
 
 	struct pmuctr_tally events[PMUCTR_MAX_EVENTS];
