@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The signal that tells a thread of its overflows. */
+#include <linux/cpu.h>
 #include <linux/irq_work.h>
 #include <linux/sched/signal.h>
 #include <linux/timex.h>
@@ -145,6 +146,9 @@ void pmuctr_alarms_exit(void)
 {
 	unsigned int cpu;
 
+	/* A CPU that goes offline drains too, and a work takes one waiter. */
+	cpus_read_lock();
 	for_each_possible_cpu(cpu)
 		pmuctr_alarms_drain(cpu);
+	cpus_read_unlock();
 }
