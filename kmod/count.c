@@ -28,7 +28,7 @@ static void add_counts(struct pmuctr_counts *sum,
 /* The sweep may not have noticed yet. */
 static bool is_losing_lease(const struct pmuctr_context *context)
 {
-	return context->share.counting && pmuctr_pmu.lost && pmuctr_pmu.lost();
+	return context->share.counting && pmuctr_lease_lost();
 }
 
 static u32 status_of(const struct pmuctr_context *context)

@@ -41,6 +41,12 @@ int pmuctr_lease_take(void);
 void pmuctr_lease_return(void);
 bool pmuctr_leased(void);
 
+/* May sleep. */
+static inline bool pmuctr_lease_lost(void)
+{
+	return pmuctr_pmu.lost && pmuctr_pmu.lost();
+}
+
 /* For the calling CPU, with interrupts off. Both are idempotent. */
 void pmuctr_cpu_start(void *unused);
 void pmuctr_cpu_stop(void *unused);

@@ -18,6 +18,7 @@ static LIST_HEAD(users);
 static u64 held_on_cpus;
 static unsigned int secrets;
 static bool claimed_lately;
+static unsigned int sweeps_since_loss;
 static DECLARE_DELAYED_WORK(sweeper, sweep);
 
 static void recount_cpu_holders(u64 before, u64 after)
@@ -71,8 +72,11 @@ void pmuctr_share_leave(struct pmuctr_context *context)
 /* The thread is not executing, so its hint cannot change under us. */
 static void close_page(struct pmuctr_slot *slot, void *unused)
 {
+	/* A hint must not keep access to counters that are now perf_event's. */
+	bool overdue = sweeps_since_loss * SWEEP_INTERVAL > READER_PATIENCE;
+
 	slot->readable_kinds = 0;
-	if (!READ_ONCE(slot->context->hint->reading))
+	if (overdue || !READ_ONCE(slot->context->hint->reading))
 		slot->user_access = false;
 }
 
@@ -249,7 +253,8 @@ static int join_users(void)
 
 	claimed_lately = true;
 	if (pmuctr_leased())
-		return 0;
+		return pmuctr_lease_lost() ? -EBUSY : 0;
+	sweeps_since_loss = 0;
 	error = pmuctr_lease_take();
 	if (!error)
 		mod_delayed_work(pmuctr_workqueue, &sweeper, SWEEP_INTERVAL);
@@ -315,7 +320,8 @@ static void sweep(struct work_struct *work)
 	bool lease_lost;
 
 	down_write(&pmuctr_lock);
-	lease_lost = pmuctr_pmu.lost && pmuctr_pmu.lost();
+	lease_lost = pmuctr_lease_lost();
+	sweeps_since_loss = lease_lost ? sweeps_since_loss + 1 : 0;
 	list_for_each_entry_safe(context, next, &users, share.link) {
 		sweep_context(context, lease_lost);
 		cond_resched();
