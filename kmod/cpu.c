@@ -106,6 +106,11 @@ static int cpu_online_callback(unsigned int number)
 	struct pmuctr_cpu *cpu = per_cpu_ptr(&pmuctr_cpus, number);
 	struct pmuctr_kind kind = {};
 
+	if (pmuctr_pmu.is_absent && pmuctr_pmu.is_absent()) {
+		pr_err("CPU %u has no PMU: keep it offline while this module is loaded\n",
+		       number);
+		return -ENODEV;
+	}
 	local_irq_disable();
 	pmuctr_pmu.describe(&kind);
 	cpu->kind = find_kind(&kind);

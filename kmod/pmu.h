@@ -61,6 +61,9 @@ struct pmuctr_pmu {
 	/* In the interrupt: clears the overflow flags, and lets the next in. */
 	void (*acknowledge)(const struct pmuctr_kind *kind);
 
+	/* Optional: would this CPU fault even on pmuctr_user_access()? */
+	bool (*is_absent)(void);
+
 	/* On the CPU in question with interrupts off. */
 	void (*describe)(struct pmuctr_kind *kind);
 	/* From any state, to all counters stopped and blank. */
@@ -79,8 +82,9 @@ struct pmuctr_pmu {
 	bool (*lost)(void);
 
 	/*
-	 * Optional, where user access belongs to an address space. The first
-	 * three may sleep, and come one at a time during a lease.
+	 * Optional, where user access belongs to an address space or may be
+	 * refused. The first three may sleep, and come one at a time during a
+	 * lease.
 	 */
 	bool (*grant)(struct mm_struct *mm);
 	void (*revoke)(struct mm_struct *mm);

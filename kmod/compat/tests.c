@@ -14,6 +14,12 @@ typeof(vm_flags_mod) *test;
 void (*test)(void) = leave_mm;
 #endif
 
+#ifdef TEST_SYSTEM_SUPPORTS_PMUV3
+/* 6.15: KVM asks the CPU, and not perf's driver, whether there is a PMU. */
+#include <asm/cpufeature.h>
+typeof(system_supports_pmuv3) *test;
+#endif
+
 #ifdef TEST_MSRQ
 /* 6.16: rdmsrl() and its kin became rdmsrq(). */
 #include <asm/msr.h>

@@ -7,6 +7,7 @@
 #include <asm/sysreg.h>
 #include <asm/virt.h>
 
+#include "compat/arm64.h"
 #include "counter.h"
 #include "irq.h"
 
@@ -50,6 +51,11 @@ static unsigned int pmu_version(void)
 	return version == PMUVER_PRIVATE ? 0 : version;
 }
 
+static bool pmuv3_is_absent(void)
+{
+	return !pmu_version();
+}
+
 static void pmuv3_describe(struct pmuctr_kind *kind)
 {
 	u64 low, high;
@@ -57,7 +63,7 @@ static void pmuv3_describe(struct pmuctr_kind *kind)
 	kind->id = read_cpuid_id();
 	kind->version = pmu_version();
 	/* Without its interrupt, a counter would wrap unseen. */
-	if (!kind->version || !pmuctr_this_cpu_has_irq())
+	if (!pmuctr_this_cpu_has_irq())
 		return;
 
 	kind->counters =
@@ -156,6 +162,7 @@ static irqreturn_t pmuv3_interrupt(int irq, void *unused)
 
 static const struct pmuctr_pmu pmuv3 = {
 	.acknowledge = pmuv3_acknowledge,
+	.is_absent = pmuv3_is_absent,
 	.describe = pmuv3_describe,
 	.cpu_start = pmuv3_cpu_start,
 	.cpu_stop = pmuv3_cpu_stop,
@@ -172,9 +179,14 @@ static void quieten(void)
 		pmuv3_cpu_stop(NULL);
 }
 
+static bool refuse_access(struct mm_struct *mm)
+{
+	return false;
+}
+
 int pmuctr_pmu_probe(void)
 {
-	if (!pmu_version()) {
+	if (pmuv3_is_absent()) {
 		pr_err("this processor has no PMUv3; in a virtual machine, give the guest a PMU\n");
 		return -ENODEV;
 	}
@@ -183,6 +195,12 @@ int pmuctr_pmu_probe(void)
 	if (!pmuctr_pmu.tick_hz) {
 		pr_err("the firmware has not set CNTFRQ_EL0; update it\n");
 		return -ENODEV;
+	}
+	/* KVM would undo what the switch probe has just written. */
+	if (KVM_SWITCHES_PMUSERENR && is_kernel_in_hyp_mode()) {
+		pr_notice(
+			"KVM rules out reads without a system call; boot with kvm-arm.mode=nvhe to have them\n");
+		pmuctr_pmu.grant = refuse_access;
 	}
 	return pmuctr_irqs_request(pmuv3_interrupt, quieten);
 }
