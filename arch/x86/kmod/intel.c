@@ -33,6 +33,7 @@
 #define PMC0 0xc1
 #define PERFEVTSEL0 0x186
 #define FIXED_CTR0 0x309
+#define PERF_METRICS 0x329
 #define FIXED_CTR_CTRL 0x38d
 #define GLOBAL_STATUS 0x38e
 #define GLOBAL_CTRL 0x38f
@@ -45,6 +46,8 @@
 #define FIXED_KERNEL BIT(0)
 #define FIXED_USER BIT(1)
 #define FIXED_INTERRUPT BIT(3)
+#define FIXED_SLOTS 3
+#define GLOBAL_METRICS BIT_ULL(48)
 
 /* The legacy addresses of both kinds run into other MSRs beyond these. */
 #define LEGACY_GENERAL GENMASK_ULL(7, 0)
@@ -70,6 +73,12 @@ static void write_fixed(unsigned int fixed, s32 value)
 	native_wrmsrq(FIXED_CTR0 + fixed, value & fixed_value_mask);
 }
 
+/* perf turns them on wherever they exist. */
+static bool has_metrics(void)
+{
+	return __this_cpu_read(x86_cpus.saved_global_control) & GLOBAL_METRICS;
+}
+
 void intel_fixed_start(const struct pmuctr_hw_event *event, s32 value)
 {
 	unsigned int fixed = event->counter - PMUCTR_FIXED;
@@ -87,6 +96,9 @@ s32 intel_fixed_stop(const struct pmuctr_hw_event *event)
 	write_fixed_control(fixed, 0);
 	value = pmuctr_counter_read(event);
 	write_fixed(fixed, PMUCTR_REST);
+	/* Beside Intel PT, perf's NMI handler turns them on again. */
+	if (fixed == FIXED_SLOTS && has_metrics())
+		native_wrmsrq(PERF_METRICS, 0);
 	if (value >= 0)
 		x86_overflow_seen(event->counter);
 	return value;
@@ -104,6 +116,13 @@ static void intel_cpu_start(const struct pmuctr_kind *kind)
 		write_fixed(fixed, PMUCTR_REST);
 	}
 	x86_cpu_start(kind);
+	/* rdpmc can read these shares of some task's slots. */
+	if (kind->counters & BIT_ULL(PMUCTR_FIXED + FIXED_SLOTS) &&
+	    has_metrics()) {
+		native_wrmsrq(GLOBAL_CTRL,
+			      x86_read_msr(GLOBAL_CTRL) & ~GLOBAL_METRICS);
+		native_wrmsrq(PERF_METRICS, 0);
+	}
 }
 
 static void intel_cpu_stop(const struct pmuctr_kind *kind)

@@ -10,8 +10,6 @@
 
 /* An NMI may come this long after its overflow; perf_event allows the same. */
 #define LATE_NMI_MS 100
-/* Left on, Intel's PERF_METRICS would show rdpmc another task's slots. */
-#define GLOBAL_METRICS BIT_ULL(48)
 
 struct x86_layout x86_layout __read_mostly;
 DEFINE_PER_CPU(struct x86_cpu, x86_cpus);
@@ -89,8 +87,7 @@ void x86_cpu_start(const struct pmuctr_kind *kind)
 		cpu->saved_global_control =
 			x86_read_msr(x86_layout.global_control);
 		native_wrmsrq(x86_layout.global_control,
-			      (cpu->saved_global_control & ~GLOBAL_METRICS) |
-				      kind->counters);
+			      cpu->saved_global_control | kind->counters);
 	}
 }
 
