@@ -65,14 +65,17 @@ check_each files_come_back
 check "a kernel warning" fails_with 125 "WARNING: planted" --peer -- \
 	sh -c 'echo "<4>WARNING: planted" >/dev/kmsg'
 check "a guest that dies" fails_with 125 "stopped early" --peer -- reboot -f
-check "a timeout" fails_with 124 "timed out" --peer --timeout 1 -- \
-	sh -c 'while :; do :; done'
-check "where its CPU was" grep -E '^CPU 0: ([RE]IP|PC)=[0-9a-f]+' error
 check "a mistyped kernel" fails_with 125 "nor one of 6.1," --kernel 6,1 -- true
+
+timeout_says_where() {
+	fails_with 124 "timed out" --peer --timeout 1 -- \
+		sh -c 'while :; do :; done'
+	grep -E '^CPU 0: ([RE]IP|PC)=[0-9a-f]+' error
+}
 
 lacking_kernel() {
 	printf 'CONFIG_%s=y\n' ARM64 MODULES >.config
 	fails_with 125 CONFIG_VIRTIO_CONSOLE --kernel . -- true
 }
-check_each lacking_kernel
+check_each timeout_says_where lacking_kernel
 finish
