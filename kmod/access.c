@@ -29,6 +29,7 @@ struct pmuctr_account {
 	kuid_t user;
 	unsigned int references;
 	atomic_t slots;
+	struct mutex turn; /* see access.h */
 };
 
 static LIST_HEAD(accounts);
@@ -91,6 +92,7 @@ static struct pmuctr_account *find_account(kuid_t user)
 	account = kzalloc(sizeof(*account), GFP_KERNEL);
 	if (account) {
 		account->user = user;
+		mutex_init(&account->turn);
 		list_add(&account->link, &accounts);
 	}
 	return account;
@@ -144,4 +146,14 @@ bool pmuctr_account_charge(struct pmuctr_account *account, unsigned int slots)
 void pmuctr_account_refund(struct pmuctr_account *account, unsigned int slots)
 {
 	atomic_sub(slots, &account->slots);
+}
+
+int pmuctr_turn_begin(struct pmuctr_account *account)
+{
+	return mutex_lock_interruptible(&account->turn) ? -ERESTARTNOINTR : 0;
+}
+
+void pmuctr_turn_end(struct pmuctr_account *account)
+{
+	mutex_unlock(&account->turn);
 }

@@ -163,7 +163,7 @@ static int hook_session(struct pmuctr_session *session)
 }
 
 /* Makes the context visible to the probes and to the other ioctls. */
-static int attach(struct pmuctr_context *context, u32 *id)
+static int attach_in_turn(struct pmuctr_context *context, u32 *id)
 {
 	struct pmuctr_session *session = context->session;
 	int error;
@@ -195,6 +195,18 @@ static int attach(struct pmuctr_context *context, u32 *id)
 	*id = context->id;
 unlock:
 	up_write(&pmuctr_lock);
+	return error;
+}
+
+static int attach(struct pmuctr_context *context, u32 *id)
+{
+	struct pmuctr_account *account = context->session->account;
+	int error = pmuctr_turn_begin(account);
+
+	if (error)
+		return error;
+	error = attach_in_turn(context, id);
+	pmuctr_turn_end(account);
 	return error;
 }
 
@@ -267,6 +279,7 @@ int pmuctr_context_open(struct pmuctr_session *session,
 	return error;
 }
 
+/* Takes no turn: it only undoes, once, what the user's limit allowed. */
 int pmuctr_context_close(struct pmuctr_session *session, u32 id)
 {
 	struct pmuctr_context *context;

@@ -3,12 +3,13 @@
  * Locks, outermost first (docs/security.md has the reasons):
  *
  *   task's exec_update_lock
- *     pmuctr_lock	read: contexts stay; write: shares may change
- *       context->mutex	its configuration, and its list of children
- *         CPU hotplug
- *           runqueue
- *             slot->lock
- *               the slot table's lock, family->lock
+ *     the user's turn
+ *       pmuctr_lock		read: contexts stay; write: shares may change
+ *         context->mutex	its configuration, and its list of children
+ *           CPU hotplug
+ *             runqueue
+ *               slot->lock
+ *                 the slot table's lock, family->lock
  *
  * None is taken under mmap_lock, or held while user memory is touched.
  */

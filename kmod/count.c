@@ -4,8 +4,8 @@
 #include "context.h"
 #include "family.h"
 
-/* Not an errno: try again under the write side of pmuctr_lock. */
-#define NEEDS_WRITE_LOCK 1
+/* Not an errno: the call may be long, so try again in the user's turn. */
+#define NEEDS_TURN 1
 
 struct reconfiguration {
 	const struct pmuctr_program *program;
@@ -171,8 +171,8 @@ static int try_configure(struct pmuctr_context *context,
 	claim.counters = program->counters;
 	claim.secret = is_secret(context, program);
 	claim.user_read = program->user_read;
-	if (!taken && !pmuctr_share_holds(context, &claim))
-		return NEEDS_WRITE_LOCK;
+	if (!taken && (context->family || !pmuctr_share_holds(context, &claim)))
+		return NEEDS_TURN;
 	error = check_program(context, program);
 	if (error)
 		return error;
@@ -197,12 +197,16 @@ int pmuctr_context_configure(struct pmuctr_session *session, u32 id,
 	down_read(&pmuctr_lock);
 	error = try_configure(pmuctr_context_find(session, id), &change, NULL);
 	up_read(&pmuctr_lock);
-	if (error != NEEDS_WRITE_LOCK)
+	if (error != NEEDS_TURN)
 		return error;
 
+	error = pmuctr_turn_begin(session->account);
+	if (error)
+		return error;
 	down_write(&pmuctr_lock);
 	error = try_configure(pmuctr_context_find(session, id), &change, taken);
 	up_write(&pmuctr_lock);
+	pmuctr_turn_end(session->account);
 	return error;
 }
 
@@ -239,8 +243,8 @@ static int read_task(struct pmuctr_context *context, u32 task,
 	return slot ? 0 : -ESRCH;
 }
 
-int pmuctr_context_read(struct pmuctr_session *session, u32 id, u32 task,
-			struct pmuctr_counts *counts)
+static int try_read(struct pmuctr_session *session, u32 id, u32 task,
+		    struct pmuctr_counts *counts, bool in_turn)
 {
 	struct pmuctr_context *context;
 	int error = 0;
@@ -249,11 +253,29 @@ int pmuctr_context_read(struct pmuctr_session *session, u32 id, u32 task,
 	context = pmuctr_context_find(session, id);
 	if (!context)
 		error = -ENOENT;
+	else if (context->family && !in_turn)
+		error = NEEDS_TURN;
 	else if (task)
 		error = read_task(context, task, counts);
 	else
 		read_sum(context, counts);
 	up_read(&pmuctr_lock);
+	return error;
+}
+
+int pmuctr_context_read(struct pmuctr_session *session, u32 id, u32 task,
+			struct pmuctr_counts *counts)
+{
+	int error = try_read(session, id, task, counts, false);
+
+	if (error != NEEDS_TURN)
+		return error;
+
+	error = pmuctr_turn_begin(session->account);
+	if (error)
+		return error;
+	error = try_read(session, id, task, counts, true);
+	pmuctr_turn_end(session->account);
 	return error;
 }
 
@@ -272,8 +294,11 @@ void pmuctr_context_halt(struct pmuctr_context *context)
 int pmuctr_context_stop(struct pmuctr_session *session, u32 id,
 			struct pmuctr_counts *counts)
 {
+	int error = pmuctr_turn_begin(session->account);
 	struct pmuctr_context *context;
 
+	if (error)
+		return error;
 	down_write(&pmuctr_lock);
 	context = pmuctr_context_find(session, id);
 	if (context) {
@@ -284,5 +309,6 @@ int pmuctr_context_stop(struct pmuctr_session *session, u32 id,
 			read_sum(context, counts);
 	}
 	up_write(&pmuctr_lock);
+	pmuctr_turn_end(session->account);
 	return context ? 0 : -ENOENT;
 }
