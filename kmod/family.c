@@ -89,13 +89,10 @@ static void tend(struct work_struct *work)
 {
 	struct pmuctr_family *family =
 		container_of(work, struct pmuctr_family, tend);
-	struct mem_cgroup *payer, *previous;
+	struct mem_cgroup *previous = set_active_memcg(family->payer);
 
-	payer = get_mem_cgroup_from_mm(family->context->session->mm);
-	previous = set_active_memcg(payer);
 	add_spares(family);
 	set_active_memcg(previous);
-	mem_cgroup_put(payer);
 
 	bury_children(family);
 }
@@ -209,6 +206,7 @@ int pmuctr_family_create(struct pmuctr_context *context)
 		return -ENOMEM;
 	}
 	family->context = context;
+	family->payer = get_mem_cgroup_from_mm(context->session->mm);
 	raw_spin_lock_init(&family->lock);
 	INIT_LIST_HEAD(&family->children);
 	INIT_LIST_HEAD(&family->spares);
@@ -242,5 +240,6 @@ void pmuctr_family_destroy(struct pmuctr_family *family)
 	list_for_each_entry_safe(slot, next, &family->spares, family_link)
 		kfree(slot);
 	pmuctr_account_refund(family->context->session->account, SPARES);
+	mem_cgroup_put(family->payer);
 	kfree_rcu(family, rcu);
 }

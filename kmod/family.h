@@ -9,6 +9,7 @@
 /* The descendants of the task of an inheriting context. */
 struct pmuctr_family {
 	struct pmuctr_context *context;
+	struct mem_cgroup *payer; /* the opener's, which may exit before us */
 
 	/* Fork appends to the children; taking one out also needs the mutex. */
 	raw_spinlock_t lock;

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The module's memory is charged to the cgroup of whoever asked for it. */
+#include <sys/prctl.h>
+#include <sys/stat.h>
+
+#include "kmod.h"
+
+#define CGROUPS "/sys/fs/cgroup"
+#define PAYER CGROUPS "/payer"
+#define CONTEXTS 16
+#define CHILDREN 100
+/* A slot holds at least a count, a period and a code for each event. */
+#define LEAST_PER_SLOT (PMUCTR_MAX_EVENTS * 3 * 8)
+
+FIXTURE(cgroup){};
+
+FIXTURE_SETUP(cgroup)
+{
+	REQUIRE_GUEST("making a cgroup");
+	REQUIRE(write_setting(CGROUPS "/cgroup.subtree_control", "+memory"),
+		"the memory controller");
+	ASSERT_EQ(0, mkdir(PAYER, 0755));
+}
+
+FIXTURE_TEARDOWN_PARENT(cgroup)
+{
+	if (machine_is_emulated())
+		rmdir(PAYER);
+}
+
+/* Unlike memory.current, this leaves out what the kernel charges in advance. */
+static long slab_bytes(void)
+{
+	FILE *statistics;
+	char line[80];
+	long bytes = -1;
+
+	/* The figures are brought up to date every two seconds. */
+	sleep_ms(2500);
+	statistics = fopen(PAYER "/memory.stat", "r");
+	MUST(statistics);
+	while (fgets(line, sizeof(line), statistics))
+		if (!strncmp(line, "slab ", 5))
+			bytes = strtol(line + 5, NULL, 10);
+	fclose(statistics);
+	MUST(bytes >= 0);
+	return bytes;
+}
+
+static int device;
+
+static void job_join(uint64_t unused)
+{
+	MUST(write_setting(PAYER "/cgroup.procs", "0"));
+	device = open_device();
+}
+
+static void job_open(uint64_t count)
+{
+	struct pmuctr_open self = { .proof = -1 };
+	struct context context;
+
+	while (count--)
+		MUST(!try_open(&context, device, self));
+}
+
+TEST_F(cgroup, pays_for_contexts)
+{
+	struct worker *opener = start_process();
+	long before;
+
+	worker_call(opener, job_join, 0);
+	before = slab_bytes();
+	worker_call(opener, job_open, CONTEXTS);
+	EXPECT_GE(slab_bytes() - before, CONTEXTS * LEAST_PER_SLOT);
+	end_worker(opener);
+}
+
+static pid_t *keeper;
+
+/* Leaves the descriptor to a process that outlives this one. */
+static void job_follow(uint64_t tid)
+{
+	struct context family;
+	pid_t child;
+
+	attach(&family, (pid_t)tid,
+	       PMUCTR_OPEN_INHERIT | PMUCTR_OPEN_KEEP_TASKS);
+	child = fork();
+	if (!child)
+		for (;;)
+			pause();
+	MUST(child > 0);
+	*keeper = child;
+}
+
+TEST_F(cgroup, pays_for_children_elsewhere_even_after_the_opener_has_gone)
+{
+	struct worker *opener;
+	long before;
+
+	keeper = shared_memory(sizeof(*keeper));
+	MUST(!prctl(PR_SET_CHILD_SUBREAPER, 1));
+	opener = start_process();
+	worker_call(opener, job_join, 0);
+	worker_call(opener, job_follow, gettid());
+	end_worker(opener);
+
+	before = slab_bytes();
+	for (int i = 0; i < CHILDREN; i++)
+		end_worker(start_thread());
+	EXPECT_GE(slab_bytes() - before, CHILDREN * LEAST_PER_SLOT);
+	kill_child(*keeper);
+}
+
+TEST_HARNESS_MAIN
