@@ -6,6 +6,7 @@
  */
 #include <linux/binfmts.h>
 #include <linux/cred.h>
+#include <linux/sched/coredump.h>
 #include <linux/tracepoint.h>
 
 #include "compat/sched.h"
@@ -81,8 +82,9 @@ static void follow_exec(struct pmuctr_slot *slot, void *argument)
 static void on_exec(void *unused, struct task_struct *task, pid_t old_pid,
 		    struct linux_binprm *binary)
 {
-	/* What makes begin_new_exec() turn dumping off, and capabilities. */
-	bool privileged = binary->secureexec ||
+	/* perf_event's test, then its causes, as suid_dumpable can hide them. */
+	bool privileged = get_dumpable(task->mm) != SUID_DUMP_USER ||
+			  binary->secureexec ||
 			  binary->interp_flags & BINPRM_FLAGS_ENFORCE_NONDUMP ||
 			  !uid_eq(current_euid(), current_uid()) ||
 			  !gid_eq(current_egid(), current_gid());
@@ -98,7 +100,7 @@ static void on_exit(void *unused, EXIT_PROBE_ARGUMENTS(task))
 {
 	struct pmuctr_slot *slot;
 
-	/* PF_EXITING is out before we look; pairs with attach(). */
+	/* PF_EXITING is out before we look; pairs with attach_in_turn(). */
 	smp_mb();
 	rcu_read_lock();
 	for_each_slot_of(slot, task)

@@ -132,6 +132,30 @@ TEST_F(privilege, cap_perfmon_is_enough_for_all_but_registers)
 	EXPECT_EQ(EACCES, try_registers());
 }
 
+static void job_keep_only(uint64_t capability)
+{
+	keep_only((int)capability);
+}
+
+TEST_F(privilege, a_count_ends_when_exec_gives_root_its_capabilities_back)
+{
+	struct pmuctr_counts counts;
+	struct worker *process;
+	struct context other;
+
+	program_path("spin");
+	process = start_process();
+	worker_call(process, job_keep_only, CAP_KILL);
+	keep_only(CAP_KILL);
+	attach(&other, process->tid, 0);
+	count_on(&other, 0);
+	worker_begin(process, job_exec, PASSES);
+	ASSERT_EQ(0, wait_for_child(process->tid));
+	counts = read_counts(&other);
+	EXPECT_SPIN_PLUS(0, TASK_OVERHEAD, counts.value[0]);
+	EXPECT_TRUE(counts.status & PMUCTR_STATUS_REVOKED);
+}
+
 TEST_F(privilege, root_of_a_user_namespace_has_none)
 {
 	struct context cpu;
