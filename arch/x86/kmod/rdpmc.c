@@ -170,12 +170,16 @@ void rdpmc_revoke_strays(void)
 static void flush_perf(void)
 {
 	drop_lazy_mm();
-	open_to_all = pce_is_set();
 	kthread_use_mm(first_mm);
 	open_on_request = pce_is_set();
 	kthread_unuse_mm(first_mm);
 	cpumask_set_cpu(raw_smp_processor_id(), &flushed);
-	drop_lazy_mm();
+
+	/* Only after a true change of mm: the bit may be one that we left. */
+	local_irq_disable();
+	leave_lazy_mm();
+	open_to_all = pce_is_set();
+	local_irq_enable();
 }
 
 void rdpmc_begin_lease(void)
