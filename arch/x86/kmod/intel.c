@@ -58,6 +58,7 @@
 static u64 fixed_value_mask __read_mostly;
 static DEFINE_PER_CPU(u64, fixed_control); /* what the MSR holds */
 static DEFINE_PER_CPU(u64, saved_fixed_control);
+static DEFINE_PER_CPU(bool, has_metrics);
 
 static void write_fixed_control(unsigned int fixed, u64 field)
 {
@@ -71,12 +72,6 @@ static void write_fixed_control(unsigned int fixed, u64 field)
 static void write_fixed(unsigned int fixed, s32 value)
 {
 	native_wrmsrq(FIXED_CTR0 + fixed, value & fixed_value_mask);
-}
-
-/* perf turns them on wherever they exist. */
-static bool has_metrics(void)
-{
-	return __this_cpu_read(x86_cpus.saved_global_control) & GLOBAL_METRICS;
 }
 
 void intel_fixed_start(const struct pmuctr_hw_event *event, s32 value)
@@ -97,11 +92,21 @@ s32 intel_fixed_stop(const struct pmuctr_hw_event *event)
 	value = pmuctr_counter_read(event);
 	write_fixed(fixed, PMUCTR_REST);
 	/* Beside Intel PT, perf's NMI handler turns them on again. */
-	if (fixed == FIXED_SLOTS && has_metrics())
+	if (fixed == FIXED_SLOTS && __this_cpu_read(has_metrics))
 		native_wrmsrq(PERF_METRICS, 0);
 	if (value >= 0)
 		x86_overflow_seen(event->counter);
 	return value;
+}
+
+/*
+ * rdpmc can read these shares of some task's slots. Only trying tells whether
+ * they exist: IA32_PERF_CAPABILITIES denies them on hybrid parts.
+ */
+static void turn_metrics_off(void)
+{
+	native_wrmsrq(GLOBAL_CTRL, x86_read_msr(GLOBAL_CTRL) & ~GLOBAL_METRICS);
+	__this_cpu_write(has_metrics, !wrmsrq_safe(PERF_METRICS, 0));
 }
 
 static void intel_cpu_start(const struct pmuctr_kind *kind)
@@ -116,13 +121,8 @@ static void intel_cpu_start(const struct pmuctr_kind *kind)
 		write_fixed(fixed, PMUCTR_REST);
 	}
 	x86_cpu_start(kind);
-	/* rdpmc can read these shares of some task's slots. */
-	if (kind->counters & BIT_ULL(PMUCTR_FIXED + FIXED_SLOTS) &&
-	    has_metrics()) {
-		native_wrmsrq(GLOBAL_CTRL,
-			      x86_read_msr(GLOBAL_CTRL) & ~GLOBAL_METRICS);
-		native_wrmsrq(PERF_METRICS, 0);
-	}
+	if (kind->counters & BIT_ULL(PMUCTR_FIXED + FIXED_SLOTS))
+		turn_metrics_off();
 }
 
 static void intel_cpu_stop(const struct pmuctr_kind *kind)
