@@ -106,6 +106,20 @@ static void check_cpu(void *argument)
 		atomic_set(error, -EIO);
 }
 
+/* An older pinned event would push ours out as soon as it was enabled. */
+static bool has_pinned_rival(const struct perf_event *ours)
+{
+	struct perf_event *other;
+	bool found = false;
+
+	rcu_read_lock();
+	list_for_each_entry_rcu(other, &ours->ctx->event_list, event_entry)
+		found |= other != ours && other->pmu == ours->pmu &&
+			 READ_ONCE(other->group_leader)->attr.pinned;
+	rcu_read_unlock();
+	return found;
+}
+
 /*
  * From version 6 of Intel's PMU, perf uses MSR numbers that the reservation
  * does not know, and so reserves nothing. One pinned, exclusive event keeps its
@@ -133,7 +147,9 @@ static int add_placeholder(unsigned int cpu)
 	if (IS_ERR(event))
 		return PTR_ERR(event);
 	per_cpu(placeholder, cpu) = event;
-	return event->state == PERF_EVENT_STATE_ACTIVE ? 0 : -EBUSY;
+	if (event->state != PERF_EVENT_STATE_ACTIVE || has_pinned_rival(event))
+		return -EBUSY;
+	return 0;
 }
 
 static int remove_placeholder(unsigned int cpu)
@@ -170,7 +186,7 @@ static int add_placeholders(void)
 	return 0;
 }
 
-/* A pinned event that is older than ours wins when it is enabled. */
+/* perf's order of precedence is no promise, so we keep watching. */
 bool x86_perf_took(unsigned int cpu)
 {
 	struct perf_event *event = per_cpu(placeholder, cpu);
