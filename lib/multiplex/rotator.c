@@ -16,6 +16,7 @@
 #include "monotonic.h"
 
 #define ALONE_CHECK_NS PC_NS_PER_SECOND
+#define REST_PER_ROTATION 3
 
 static struct rotator {
 	/* Under the library lock, which the thread never takes. */
@@ -37,6 +38,18 @@ static void unlist(struct pc_rotor *rotor)
 	rotor->listed = false;
 }
 
+/*
+ * A read must fit between two rotations, and is as slow as they are: both visit
+ * every task of the set. One slow rotation may only mean that we were stopped.
+ */
+static uint64_t least_rest(struct pc_rotor *rotor, uint64_t took)
+{
+	uint64_t usual = MIN(took, rotor->last_took);
+
+	rotor->last_took = took;
+	return REST_PER_ROTATION * usual;
+}
+
 /* Returns when the next turn is due, or @limit if that is sooner. */
 static uint64_t run_due_turns(uint64_t now, uint64_t limit)
 {
@@ -45,13 +58,15 @@ static uint64_t run_due_turns(uint64_t now, uint64_t limit)
 	for (rotor = LIST_FIRST(&rotator.rotors); rotor; rotor = next) {
 		next = LIST_NEXT(rotor, link);
 		if (rotor->due <= now) {
-			uint64_t length = rotor->turn(rotor);
+			uint64_t began = now, length = rotor->turn(rotor);
 
+			now = pc_monotonic_ns();
 			if (length == PC_ROTOR_FINISHED) {
 				unlist(rotor);
 				continue;
 			}
-			rotor->due = now + length;
+			rotor->due = MAX(began + length,
+					 now + least_rest(rotor, now - began));
 		}
 		limit = MIN(limit, rotor->due);
 	}
@@ -178,6 +193,7 @@ void pc_rotator_add(struct pc_rotor *rotor, uint64_t delay)
 {
 	pthread_mutex_lock(&rotator.lock);
 	rotor->due = pc_monotonic_ns() + delay;
+	rotor->last_took = 0;
 	rotor->listed = true;
 	LIST_INSERT_HEAD(&rotator.rotors, rotor, link);
 	pthread_mutex_unlock(&rotator.lock);

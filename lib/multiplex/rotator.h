@@ -18,11 +18,12 @@
 struct pc_rotor {
 	/*
 	 * Runs on the rotator's thread. Returns the nanoseconds until it wants
-	 * to be called again, or PC_ROTOR_FINISHED.
+	 * to be called again, or PC_ROTOR_FINISHED. Slow ones wait longer.
 	 */
 	uint64_t (*turn)(struct pc_rotor *rotor);
 	LIST_ENTRY(pc_rotor) link;
 	uint64_t due;
+	uint64_t last_took;
 	pid_t process;
 	bool listed;
 };

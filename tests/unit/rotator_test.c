@@ -4,10 +4,12 @@
 #include <semaphore.h>
 #include <signal.h>
 
+#include "monotonic.h"
 #include "multiplex/rotator.h"
 #include "support.h"
 
 #define TURN_NS 100000
+#define SLOW_TURN_MS 20
 
 struct probe {
 	struct pc_rotor rotor;
@@ -57,6 +59,29 @@ TEST(turns_end_at_removal_or_by_choice_and_the_others_go_on)
 	pc_rotator_release(&removed.rotor);
 	EXPECT_EQ(turns, removed.turns);
 	EXPECT_EQ(3, finite.turns);
+}
+
+static uint64_t slow_turn_ended, rest_after_it;
+
+static uint64_t slow_turn(struct pc_rotor *rotor)
+{
+	rest_after_it = pc_monotonic_ns() - slow_turn_ended;
+	sleep_ms(SLOW_TURN_MS);
+	slow_turn_ended = pc_monotonic_ns();
+	return turn(rotor);
+}
+
+TEST(slow_turns_leave_time_for_a_read_as_slow)
+{
+	struct probe probe = { .rotor.turn = slow_turn, .last_turn = 3 };
+
+	sem_init(&probe.turned, 0, 0);
+	MUST(!pc_rotator_hold(&probe.rotor));
+	pc_rotator_add(&probe.rotor, TURN_NS);
+	await_turns(&probe, 3);
+	pc_rotator_release(&probe.rotor);
+	/* A least time, so no load on the machine can fail it. */
+	EXPECT_GE(rest_after_it, 2 * SLOW_TURN_MS * 1000000ULL);
 }
 
 TEST(the_thread_takes_no_signal_and_the_caller_keeps_its_mask)
