@@ -279,7 +279,7 @@ int pmuctr_context_open(struct pmuctr_session *session,
 	return error;
 }
 
-/* Takes no turn: it only undoes, once, what the user's limit allowed. */
+/* Takes no turn: it is long only once for each family that was built. */
 int pmuctr_context_close(struct pmuctr_session *session, u32 id)
 {
 	struct pmuctr_context *context;

@@ -4,8 +4,8 @@
 #include "context.h"
 #include "family.h"
 
-/* Not an errno: the call may be long, so try again in the user's turn. */
-#define NEEDS_TURN 1
+/* Not an errno: the call needs the user's turn, or the lock's write side. */
+#define TRY_HARDER 1
 
 struct reconfiguration {
 	const struct pmuctr_program *program;
@@ -171,8 +171,8 @@ static int try_configure(struct pmuctr_context *context,
 	claim.counters = program->counters;
 	claim.secret = is_secret(context, program);
 	claim.user_read = program->user_read;
-	if (!taken && (context->family || !pmuctr_share_holds(context, &claim)))
-		return NEEDS_TURN;
+	if (!taken && !pmuctr_share_holds(context, &claim))
+		return TRY_HARDER;
 	error = check_program(context, program);
 	if (error)
 		return error;
@@ -186,26 +186,42 @@ static int try_configure(struct pmuctr_context *context,
 	return error;
 }
 
+/* Threads that only swap events on their counters do so in parallel. */
+static __always_inline int try_swap(struct pmuctr_session *session, u32 id,
+				    struct reconfiguration *change,
+				    bool in_turn)
+{
+	struct pmuctr_context *context;
+	int error = TRY_HARDER;
+
+	down_read(&pmuctr_lock);
+	context = pmuctr_context_find(session, id);
+	if (!context || !context->family || in_turn)
+		error = try_configure(context, change, NULL);
+	up_read(&pmuctr_lock);
+	return error;
+}
+
 int pmuctr_context_configure(struct pmuctr_session *session, u32 id,
 			     const struct pmuctr_program *program,
 			     struct pmuctr_counts *previous, u64 *taken)
 {
 	struct reconfiguration change = { program, previous };
-	int error;
+	int error = try_swap(session, id, &change, false);
 
-	/* Threads that only swap events on their counters do so in parallel. */
-	down_read(&pmuctr_lock);
-	error = try_configure(pmuctr_context_find(session, id), &change, NULL);
-	up_read(&pmuctr_lock);
-	if (error != NEEDS_TURN)
+	if (error != TRY_HARDER)
 		return error;
 
 	error = pmuctr_turn_begin(session->account);
 	if (error)
 		return error;
-	down_write(&pmuctr_lock);
-	error = try_configure(pmuctr_context_find(session, id), &change, taken);
-	up_write(&pmuctr_lock);
+	error = try_swap(session, id, &change, true);
+	if (error == TRY_HARDER) {
+		down_write(&pmuctr_lock);
+		error = try_configure(pmuctr_context_find(session, id), &change,
+				      taken);
+		up_write(&pmuctr_lock);
+	}
 	pmuctr_turn_end(session->account);
 	return error;
 }
@@ -254,7 +270,7 @@ static int try_read(struct pmuctr_session *session, u32 id, u32 task,
 	if (!context)
 		error = -ENOENT;
 	else if (context->family && !in_turn)
-		error = NEEDS_TURN;
+		error = TRY_HARDER;
 	else if (task)
 		error = read_task(context, task, counts);
 	else
@@ -268,7 +284,7 @@ int pmuctr_context_read(struct pmuctr_session *session, u32 id, u32 task,
 {
 	int error = try_read(session, id, task, counts, false);
 
-	if (error != NEEDS_TURN)
+	if (error != TRY_HARDER)
 		return error;
 
 	error = pmuctr_turn_begin(session->account);

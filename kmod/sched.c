@@ -82,7 +82,7 @@ static void follow_exec(struct pmuctr_slot *slot, void *argument)
 static void on_exec(void *unused, struct task_struct *task, pid_t old_pid,
 		    struct linux_binprm *binary)
 {
-	/* perf_event's test, then its causes, as suid_dumpable can hide them. */
+	/* perf_event's test, then most of what suid_dumpable=1 hides from it. */
 	bool privileged = get_dumpable(task->mm) != SUID_DUMP_USER ||
 			  binary->secureexec ||
 			  binary->interp_flags & BINPRM_FLAGS_ENFORCE_NONDUMP ||

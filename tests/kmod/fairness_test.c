@@ -64,8 +64,15 @@ FIXTURE_TEARDOWN(crowd)
 
 static struct worker *threads[CROWD];
 
+static void on_signal(int signal)
+{
+}
+
 static void job_gather(uint64_t unused)
 {
+	/* Even without SA_RESTART, a call must not fail with EINTR. */
+	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = on_signal },
+		  NULL);
 	become_member();
 	for (int i = 0; i < CROWD; i++)
 		threads[i] = start_thread();
@@ -76,6 +83,9 @@ static void job_rush(uint64_t call)
 {
 	for (int i = 0; i < CROWD; i++)
 		worker_begin(threads[i], (job *)(uintptr_t)call, 0);
+	sleep_ms(QUEUEING_MS / 2);
+	for (int i = 0; i < CROWD; i += 2)
+		MUST(!pthread_kill(threads[i]->thread, SIGUSR1));
 	for (int i = 0; i < CROWD; i++)
 		worker_finish(threads[i]);
 }
