@@ -9,16 +9,26 @@
 #define PM_TEST_DELAY "/sys/module/suspend/parameters/pm_test_delay"
 
 /*
- * The emulated PC enters S3, loses its PMU's state and wakes at once.  Arm's
- * virt board has no such state, so there the kernel stops just short of
- * suspend-to-idle: tasks are frozen, and notifiers and drivers are called.
+ * Where the kernel turns back, or NULL: the emulated PC enters S3, loses its
+ * PMU's state and wakes at once.
  */
-static void suspend(void)
+static const char *turning_point(void)
 {
 #ifdef __aarch64__
-	MUST(write_setting(PM_TEST_DELAY, "0"));
-	MUST(write_setting(PM_TEST, "platform"));
+	/* No such state here; tasks freeze, and notifiers and drivers run. */
+	return "platform";
+#else
+	/* Booted with pci=noacpi, it would wake without the ports' interrupt. */
+	return machine_has_debug_kernel() ? "core" : NULL;
 #endif
+}
+
+static void suspend(void)
+{
+	if (turning_point()) {
+		MUST(write_setting(PM_TEST_DELAY, "0"));
+		MUST(write_setting(PM_TEST, turning_point()));
+	}
 	MUST(write_setting("/sys/power/state", "mem"));
 	/* On PREEMPT_RT a signal waits behind the log's work, for a tick. */
 	sleep_ms(20);
@@ -32,9 +42,7 @@ FIXTURE(suspend)
 FIXTURE_SETUP(suspend)
 {
 	REQUIRE_GUEST("suspend");
-#ifdef __aarch64__
-	REQUIRE(!access(PM_TEST, F_OK), "CONFIG_PM_DEBUG");
-#endif
+	REQUIRE(!turning_point() || !access(PM_TEST, F_OK), "CONFIG_PM_DEBUG");
 	REQUIRE(!access("/sys/power/mem_sleep", F_OK), "CONFIG_SUSPEND");
 }
 
