@@ -7,10 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "context.h"
+#include "machine.h"
 #include "pmu.h"
 #include "system.h"
 #include "tasks.h"
@@ -18,8 +20,8 @@
 
 #define ACTORS 3
 #define THREADS 2
-#define ROUND_OPERATIONS 5000
-#define ROUNDS_PER_REPORT 10
+#define SHORTEST_ROUND 10000
+#define MOST_ROUNDS 40
 #define CHECKER_PASSES 50000ULL
 
 struct fuzz_world *fuzz_world;
@@ -31,29 +33,29 @@ static const struct {
 	unsigned int weight;
 	bool heavy;
 } menu[] = {
-	{ fuzz_configure, 3000, false },
-	{ fuzz_read, 1500, false },
+	{ fuzz_configure, 3400, false },
+	{ fuzz_read, 2000, false },
 	{ fuzz_read_page, 1400, false },
 	{ fuzz_scribble, 1200, false },
-	{ fuzz_open_context, 800, false },
-	{ fuzz_any_request, 600, false },
+	{ fuzz_any_request, 800, false },
 	{ fuzz_pause, 400, false },
 	{ fuzz_query, 300, false },
-	{ fuzz_map, 200, false },
-	{ fuzz_close_context, 150, false },
-	{ fuzz_migrate, 150, false },
-	{ fuzz_remap, 100, false },
-	{ fuzz_perf, 40, false },
-	{ fuzz_open_device, 20, false },
-	{ fuzz_close_device, 20, false },
-	{ fuzz_receive_descriptor, 20, false },
-	{ fuzz_send_descriptor, 10, false },
-	{ fuzz_let_go, 10, false },
-	{ fuzz_thread, 40, true },
-	{ fuzz_fork, 20, true },
-	{ fuzz_reload, 10, true },
-	{ fuzz_spawn, 5, true },
-	{ fuzz_hotplug, 5, true },
+	{ fuzz_open_context, 200, false },
+	{ fuzz_migrate, 80, false },
+	{ fuzz_map, 60, false },
+	{ fuzz_close_context, 50, false },
+	{ fuzz_remap, 40, false },
+	{ fuzz_perf, 15, false },
+	{ fuzz_open_device, 6, false },
+	{ fuzz_close_device, 6, false },
+	{ fuzz_receive_descriptor, 6, false },
+	{ fuzz_send_descriptor, 4, false },
+	{ fuzz_let_go, 3, false },
+	{ fuzz_thread, 16, true },
+	{ fuzz_fork, 7, true },
+	{ fuzz_reload, 3, true },
+	{ fuzz_spawn, 2, true },
+	{ fuzz_hotplug, 2, true },
 };
 #define TOTAL_WEIGHT 10000
 
@@ -185,7 +187,8 @@ static pid_t start_checker(void)
 
 		if (device >= 0)
 			check_on(device);
-		sleep_ms(5);
+		/* There it would otherwise take a CPU from the actors. */
+		sleep_ms(machine_has_debug_kernel() ? 300 : 5);
 	}
 	fflush(stdout);
 	_exit(0);
@@ -230,17 +233,16 @@ const struct fuzz_report *fuzz(unsigned long seed, long operations)
 	/* Asked once, as the module will sometimes be away. */
 	pmu_info();
 
-	for (int round = 1; fuzz_world->report.operations < operations;
-	     round++) {
+	while (fuzz_world->report.operations < operations) {
 		fuzz_world->round_end =
-			fuzz_world->report.operations + ROUND_OPERATIONS;
+			fuzz_world->report.operations +
+			MAX(operations / MOST_ROUNDS, SHORTEST_ROUND);
 		play_round();
 		/* This fails if anything still holds the module. */
 		reload_module(parameters[below(4)]);
 		fuzz_world->report.reloads++;
-		if (!(round % ROUNDS_PER_REPORT))
-			printf("# %ld operations so far\n",
-			       fuzz_world->report.operations);
+		printf("# %ld operations so far\n",
+		       fuzz_world->report.operations);
 	}
 	reload_module("");
 	return &fuzz_world->report;

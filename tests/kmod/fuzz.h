@@ -18,7 +18,7 @@
 struct fuzz_report {
 	atomic_long operations;
 	/* What succeeded, to show that the run got past the argument checks. */
-	atomic_long configured, attached, page_reads, signals, children;
+	atomic_long opened, configured, attached, page_reads, signals, children;
 	atomic_long hotplugs, reloads, perf_events;
 	/* What the module should have refused or hidden. */
 	atomic_long violations;

@@ -191,6 +191,7 @@ static void open_in(struct place *place)
 	if (error)
 		return;
 
+	fuzz_world->report.opened++;
 	if (target.target == PMUCTR_TARGET_CPU)
 		must_be_root("opened a CPU");
 	if (target.target == PMUCTR_TARGET_TASK) {

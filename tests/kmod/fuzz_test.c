@@ -28,12 +28,12 @@ TEST_F_TIMEOUT(fuzzer, disturbs_neither_kernel_nor_checker, 100000)
 	long seed = setting("PMUCTR_FUZZ_SEED", 1);
 	const struct fuzz_report *report;
 
-	report = fuzz(seed, setting("PMUCTR_FUZZ_OPERATIONS", 20000));
-	printf("# seed %ld: %ld operations, %ld configurations, %ld attaches, %ld page reads, %ld signals, %ld children, %ld hotplugs, %ld reloads, %ld perf events, %ld exact loops\n",
-	       seed, report->operations, report->configured, report->attached,
-	       report->page_reads, report->signals, report->children,
-	       report->hotplugs, report->reloads, report->perf_events,
-	       report->exact);
+	report = fuzz(seed, setting("PMUCTR_FUZZ_OPERATIONS", 50000));
+	printf("# seed %ld: %ld operations, %ld contexts, %ld configurations, %ld attaches, %ld page reads, %ld signals, %ld children, %ld hotplugs, %ld reloads, %ld perf events, %ld exact loops\n",
+	       seed, report->operations, report->opened, report->configured,
+	       report->attached, report->page_reads, report->signals,
+	       report->children, report->hotplugs, report->reloads,
+	       report->perf_events, report->exact);
 
 	EXPECT_EQ(0, (long)report->violations);
 	EXPECT_EQ(0, (long)report->wrong);
