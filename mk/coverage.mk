@@ -4,7 +4,7 @@ ifdef COVERAGE
 LDFLAGS += --coverage
 $(call objects,$(LIB_SOURCES)): private OBJ_FLAGS += --coverage
 # The harness ends each test with _exit(), which would write no counts.
-$(BUILD)/obj/tests/%.o: private OBJ_FLAGS += -D_exit=exit
+$(BUILD)/obj/tests/%.o: private OBJ_FLAGS += -DCOVERAGE -D_exit=exit_with_coverage
 endif
 
 .PHONY: coverage

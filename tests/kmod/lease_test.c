@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* On x86, perf_event and the module hold the PMU in turn. */
 #include <fcntl.h>
-#include <linux/perf_event.h>
-#include <sys/syscall.h>
 
 #include "kmod.h"
+#include "perf.h"
 
 #define WATCHDOG "/proc/sys/kernel/nmi_watchdog"
 #define RDPMC "/sys/bus/event_source/devices/cpu/rdpmc"
@@ -18,53 +17,6 @@ FIXTURE(lease)
 {
 	struct context context;
 };
-
-/* Returns a descriptor, or minus an errno. */
-static int perf_open(uint64_t period)
-{
-	struct perf_event_attr attr = {
-		.size = sizeof(attr),
-		.type = PERF_TYPE_HARDWARE,
-		.config = PERF_COUNT_HW_INSTRUCTIONS,
-		.sample_period = period,
-		.exclude_kernel = 1,
-	};
-	long event = syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
-
-	return event < 0 ? -errno : (int)event;
-}
-
-static uint64_t perf_count_spin(int event, uint64_t passes)
-{
-	uint64_t before, after;
-
-	MUST(read(event, &before, sizeof(before)) == sizeof(before));
-	workload_spin(passes);
-	MUST(read(event, &after, sizeof(after)) == sizeof(after));
-	return after - before;
-}
-
-static bool perf_counts_on_each_cpu(void)
-{
-	int events[2] = { perf_open(0), perf_open(0) };
-	bool right = events[0] >= 0 && events[1] >= 0;
-
-	/* On Intel, one is on a fixed counter and one on a general one. */
-	for (int i = 0; right && i < 2 * machine_cpu_count(); i++) {
-		pin_to_cpu(i / 2);
-		right = count_matches(COUNT_INSTRUCTIONS,
-				      PASSES * SPIN_INSTRUCTIONS, CALL_OVERHEAD,
-				      perf_count_spin(events[i % 2], PASSES));
-	}
-	close(events[0]);
-	close(events[1]);
-	return right;
-}
-
-static void wait_for_release(void)
-{
-	sleep_ms(2 * PARKING_MS);
-}
 
 FIXTURE_SETUP(lease)
 {

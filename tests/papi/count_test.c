@@ -43,6 +43,7 @@ TEST(the_first_start_counts_as_little_of_itself_as_later_ones)
 	int set;
 
 	REQUIRE_EXACT(COUNT_INSTRUCTIONS);
+	REQUIRE_EVEN_OVERHEAD();
 	for (int i = 0; i < 3; i++) {
 		long long value = count_spin(SET_OF(PAPI_TOT_INS), 1);
 
@@ -224,6 +225,7 @@ TEST(a_set_counts_alike_alone_and_in_turns_with_another)
 	long long alone[2], value, last = 0;
 
 	REQUIRE_EXACT(COUNT_BRANCHES);
+	REQUIRE_EVEN_OVERHEAD();
 	alone[0] = least_overhead(a, 1000);
 	alone[1] = least_overhead(b, 1000);
 	/* Either may come second, when the two are loaded side by side. */

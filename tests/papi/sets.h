@@ -16,6 +16,13 @@
 #define CALL_OVERHEAD 150000
 #endif
 
+/* gcov's own counting makes some paths a few instructions longer than others. */
+#ifdef COVERAGE
+#define REQUIRE_EVEN_OVERHEAD() REQUIRE(false, "a library without gcov")
+#else
+#define REQUIRE_EVEN_OVERHEAD()
+#endif
+
 /* The most that the library adds between two readings, off its tuned path. */
 #define LIBRARY_OVERHEAD (6 * CALL_OVERHEAD)
 

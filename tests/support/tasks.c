@@ -78,6 +78,18 @@ void become_outsider(void)
 	become(OUTSIDER_UID, NULL);
 }
 
+static bool is_helper;
+
+#ifdef COVERAGE
+/* A helper is often being counted, and writing gcov's files takes millions. */
+void exit_with_coverage(int status)
+{
+	if (is_helper)
+		_Exit(status);
+	exit(status);
+}
+#endif
+
 pid_t fork_child(void)
 {
 	pid_t child;
@@ -85,8 +97,10 @@ pid_t fork_child(void)
 	fflush(NULL);
 	child = fork();
 	MUST(child >= 0);
-	if (!child)
+	if (!child) {
+		is_helper = true;
 		MUST(!prctl(PR_SET_PDEATHSIG, SIGKILL));
+	}
 	return child;
 }
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Intel's architectural performance monitoring, versions 2 to 5 (SDM volume
+ * Intel's architectural performance monitoring, versions 2 to 6 (SDM volume
  * 3B, "Performance Monitoring"), with Skylake's events or Alder Lake's.
  */
 #include "qemu/osdep.h"
@@ -19,8 +19,14 @@
 #define GLOBAL_STATUS_SET 0x391
 #define GLOBAL_INUSE 0x392
 #define A_PMC0 0x4c1
+#define V6_GP0_CTR 0x1900
+#define V6_GP0_CFG_A 0x1901
+#define V6_FX0_CTR 0x1980
+#define V6_STRIDE 4
 
 #define SELECT_ANY_THREAD BIT_ULL(21)
+#define SELECT_EQUAL BIT_ULL(36)
+#define SELECT_UMASK2 MAKE_64BIT_MASK(40, 8)
 #define CAPABILITY_FULL_WIDTH BIT_ULL(13)
 
 /* One counter's four bits of FIXED_CTR_CTRL. */
@@ -43,6 +49,8 @@
 #define CPUID_HYBRID BIT(15)
 #define CPUID_NO_ANY_THREAD BIT(15)
 #define CORE_TYPE_LEAF 0x1a
+#define CPUID_HAS_EXTENSION BIT(8)
+#define EXTENSION_LEAF 0x23
 
 /* Alder Lake lists in leaf 0xa only the counters that all its cores have. */
 #define USUAL_FIXED 3
@@ -113,13 +121,17 @@ static bool intel_realize(struct pmu *pmu, Error **errp)
 					      usual_general[core_of(pmu)]);
 	pmu->fixed = USUAL_FIXED + has_metrics(pmu);
 
-	if (pmu->version < 2 || pmu->version > 5)
-		error_setg(errp, "pmu-version must be 2 to 5 on Intel");
+	if (pmu->version < 2 || pmu->version > 6)
+		error_setg(errp, "pmu-version must be 2 to 6 on Intel");
 	else if (pmu->general > MAX_GENERAL)
 		error_setg(errp, "an Intel CPU has at most %d counters",
 			   MAX_GENERAL);
 	else if (pmu->hybrid && pmu->cpu->env.cpuid_level < CORE_TYPE_LEAF)
 		error_setg(errp, "pmu-hybrid needs level=%#x", CORE_TYPE_LEAF);
+	else if (pmu->version >= 6 &&
+		 pmu->cpu->env.cpuid_level < EXTENSION_LEAF)
+		error_setg(errp, "pmu-version=6 needs level=%#x",
+			   EXTENSION_LEAF);
 	else
 		return true;
 	return false;
@@ -141,6 +153,17 @@ static struct cpuid perfmon_leaf(const struct pmu *pmu)
 	return leaf;
 }
 
+static struct cpuid extension_leaf(const struct pmu *pmu, uint32_t subleaf)
+{
+	/* Subleaves 0 and 1; the second unit mask and the "equal" bit. */
+	if (subleaf == 0)
+		return (struct cpuid){ .eax = 0x3, .ebx = 0x3 };
+	if (subleaf == 1)
+		return (struct cpuid){ .eax = MAKE_64BIT_MASK(0, pmu->general),
+				       .ebx = MAKE_64BIT_MASK(0, pmu->fixed) };
+	return (struct cpuid){ 0 };
+}
+
 static void intel_cpuid(const struct pmu *pmu, uint32_t leaf, uint32_t subleaf,
 			struct cpuid *result)
 {
@@ -148,6 +171,10 @@ static void intel_cpuid(const struct pmu *pmu, uint32_t leaf, uint32_t subleaf,
 		result->ecx |= CPUID_EXT_PDCM;
 	else if (leaf == 0xa)
 		*result = perfmon_leaf(pmu);
+	else if (pmu->version >= 6 && leaf == 7 && subleaf == 1)
+		result->eax |= CPUID_HAS_EXTENSION;
+	else if (pmu->version >= 6 && leaf == EXTENSION_LEAF)
+		*result = extension_leaf(pmu, subleaf);
 	else if (pmu->hybrid && leaf == 7 && subleaf == 0)
 		result->edx |= CPUID_HYBRID;
 	else if (pmu->hybrid && leaf == CORE_TYPE_LEAF)
@@ -158,6 +185,8 @@ static uint32_t events_of(const struct pmu *pmu, unsigned int counter)
 {
 	uint64_t select = pmu->reg.select[counter];
 
+	if (select & (SELECT_EQUAL | SELECT_UMASK2))
+		return 0;
 	if (SELECT_EVENT(select) == FP_ARITH_INST_RETIRED &&
 	    core_of(pmu) != E_CORE)
 		return (SELECT_UMASK(select) & 0x3f) << RETIRE_FP_SCALAR_DOUBLE;
@@ -217,6 +246,12 @@ static bool has_any_thread(const struct pmu *pmu)
 	return pmu->version == 3 || pmu->version == 4;
 }
 
+static uint64_t select_bits(const struct pmu *pmu)
+{
+	return (UINT32_MAX & ~(has_any_thread(pmu) ? 0 : SELECT_ANY_THREAD)) |
+	       (pmu->version >= 6 ? SELECT_EQUAL | SELECT_UMASK2 : 0);
+}
+
 static uint64_t fixed_control_bits(const struct pmu *pmu)
 {
 	uint64_t each = has_any_thread(pmu) ? 0xf : 0xf & ~FIXED_ANY_THREAD;
@@ -245,6 +280,23 @@ static uint64_t in_use(const struct pmu *pmu)
 	return used;
 }
 
+/* Version 6 gives each counter's registers a second number. */
+static uint32_t first_number(const struct pmu *pmu, uint32_t msr)
+{
+	if (pmu->version < 6)
+		return msr;
+	for (unsigned int i = 0; i < pmu->general; i++) {
+		if (msr == V6_GP0_CTR + i * V6_STRIDE)
+			return A_PMC0 + i;
+		if (msr == V6_GP0_CFG_A + i * V6_STRIDE)
+			return PERFEVTSEL0 + i;
+	}
+	for (unsigned int i = 0; i < pmu->fixed; i++)
+		if (msr == V6_FX0_CTR + i * V6_STRIDE)
+			return FIXED_CTR0 + i;
+	return msr;
+}
+
 /* The counter behind an MSR that takes all 48 bits, or NULL. */
 static uint64_t *full_width_counter(struct pmu *pmu, uint32_t msr)
 {
@@ -255,8 +307,9 @@ static uint64_t *full_width_counter(struct pmu *pmu, uint32_t msr)
 	return NULL;
 }
 
-static bool intel_read(struct pmu *pmu, uint32_t msr, uint64_t *value)
+static bool intel_read(struct pmu *pmu, uint32_t number, uint64_t *value)
 {
+	uint32_t msr = first_number(pmu, number);
 	const uint64_t *counter = full_width_counter(pmu, msr);
 
 	if (counter)
@@ -284,8 +337,9 @@ static bool intel_read(struct pmu *pmu, uint32_t msr, uint64_t *value)
 	return true;
 }
 
-static bool intel_write(struct pmu *pmu, uint32_t msr, uint64_t value)
+static bool intel_write(struct pmu *pmu, uint32_t number, uint64_t value)
 {
+	uint32_t msr = first_number(pmu, number);
 	uint64_t *counter = full_width_counter(pmu, msr);
 
 	if (counter)
@@ -297,9 +351,7 @@ static bool intel_write(struct pmu *pmu, uint32_t msr, uint64_t value)
 	}
 	if (msr - PERFEVTSEL0 < pmu->general)
 		return write_valid(&pmu->reg.select[msr - PERFEVTSEL0], value,
-				   has_any_thread(pmu) ?
-					   UINT32_MAX :
-					   UINT32_MAX & ~SELECT_ANY_THREAD);
+				   select_bits(pmu));
 
 	switch (msr) {
 	case FIXED_CTR_CTRL:

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "perf.h"
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "context.h"
+#include "machine.h"
+#include "tasks.h"
+#include "tolerance.h"
+#include "workloads.h"
+
+#define PERF_PASSES 100000ULL
+
+static int open_event(struct perf_event_attr attr, pid_t task, int cpu)
+{
+	long event;
+
+	attr.size = sizeof(attr);
+	attr.type = PERF_TYPE_HARDWARE;
+	attr.config = PERF_COUNT_HW_INSTRUCTIONS;
+	attr.exclude_kernel = 1;
+	event = syscall(SYS_perf_event_open, &attr, task, cpu, -1, 0);
+	return event < 0 ? -errno : (int)event;
+}
+
+int perf_open(uint64_t period)
+{
+	return open_event((struct perf_event_attr){ .sample_period = period },
+			  0, -1);
+}
+
+int perf_open_pinned_and_disabled(int cpu)
+{
+	return open_event((struct perf_event_attr){ .pinned = 1,
+						    .disabled = 1 },
+			  -1, machine_cpu(cpu));
+}
+
+uint64_t perf_count_spin(int event, uint64_t passes)
+{
+	uint64_t before, after;
+
+	MUST(read(event, &before, sizeof(before)) == sizeof(before));
+	workload_spin(passes);
+	MUST(read(event, &after, sizeof(after)) == sizeof(after));
+	return after - before;
+}
+
+bool perf_counts_on_each_cpu(void)
+{
+	int events[2] = { perf_open(0), perf_open(0) };
+	bool right = events[0] >= 0 && events[1] >= 0;
+
+	/* On Intel, one is on a fixed counter and one on a general one. */
+	for (int i = 0; right && i < 2 * machine_cpu_count(); i++) {
+		pin_to_cpu(i / 2);
+		right = count_matches(
+			COUNT_INSTRUCTIONS, PERF_PASSES * SPIN_INSTRUCTIONS,
+			CALL_OVERHEAD,
+			perf_count_spin(events[i % 2], PERF_PASSES));
+	}
+	close(events[0]);
+	close(events[1]);
+	return right;
+}
+
+void wait_for_release(void)
+{
+	sleep_ms(2 * PARKING_MS);
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* perf_event as the module's rival for x86's PMU, counting user instructions. */
+#ifndef KMOD_PERF_H
+#define KMOD_PERF_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* These return a descriptor, or minus an errno. */
+int perf_open(uint64_t period);
+int perf_open_pinned_and_disabled(int cpu);
+
+/* What the event counts across workload_spin(@passes). */
+uint64_t perf_count_spin(int event, uint64_t passes);
+bool perf_counts_on_each_cpu(void);
+
+/* Until the module has given back a PMU that nobody is using. */
+void wait_for_release(void);
+
+#endif
