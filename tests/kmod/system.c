@@ -37,13 +37,18 @@ int try_unload_module(void)
 	return syscall(SYS_delete_module, "pmuctr", O_NONBLOCK) ? errno : 0;
 }
 
-void reload_module(const char *parameters)
+void unload_module(void)
 {
 	/* A file that a dying task held is released a moment later. */
 	for (int tries = 0; try_unload_module() == EWOULDBLOCK; tries++) {
 		MUST(tries < 100);
 		sleep_ms(10);
 	}
+}
+
+void reload_module(const char *parameters)
+{
+	unload_module();
 	MUST(!try_load_module(parameters));
 }
 

@@ -12,7 +12,8 @@
 int try_load_module(const char *parameters);
 int try_unload_module(void);
 
-/* Unloads the module as soon as it is unused, and loads it again. */
+/* Both wait until the module is unused. */
+void unload_module(void);
 void reload_module(const char *parameters);
 
 /* For machine_cpu(@index). */

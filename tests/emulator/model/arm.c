@@ -16,6 +16,7 @@
 
 struct interrupt_line {
 	bool raised;
+	uint32_t first_spi; /* for the board; 0 leaves it the usual PPI */
 };
 
 static enum retire_event source_of(uint16_t event)
@@ -127,8 +128,12 @@ static uint64_t read_report(CPUARMState *env, const ARMCPRegInfo *ri)
 void arm_pmu_init(ARMCPU *cpu)
 {
 	static const struct retire_ops ops = { update, interrupt };
+	struct interrupt_line *line = g_new0(struct interrupt_line, 1);
 
-	retire_init(CPU(cpu), &ops, g_new0(struct interrupt_line, 1));
+	retire_init(CPU(cpu), &ops, line);
+	object_property_add_uint32_ptr(OBJECT(cpu), "pmu-first-spi",
+				       &line->first_spi,
+				       OBJ_PROP_FLAG_READWRITE);
 }
 
 bool arm_pmu_realize(ARMCPU *cpu, Error **errp)
