@@ -54,36 +54,37 @@ static struct platform_driver sleep_driver = {
 	.driver = {
 		.name = KBUILD_MODNAME,
 		.pm = &sleep_ops,
-		.suppress_bind_attrs = true,
 	},
 };
 
 static struct platform_device *sleep_device;
 
+static void remove_sleep_device(void)
+{
+	platform_device_unregister(sleep_device);
+	platform_driver_unregister(&sleep_driver);
+}
+
 int pmuctr_power_init(void)
 {
-	int error = platform_driver_register(&sleep_driver);
+	int error;
 
-	if (error)
-		return error;
-	sleep_device = platform_device_register_simple(
-		KBUILD_MODNAME, PLATFORM_DEVID_NONE, NULL, 0);
-	error = PTR_ERR_OR_ZERO(sleep_device);
-	if (error)
-		goto unregister_driver;
+	/* Registering the two singly would hide a failure to bind them. */
+	sleep_device =
+		platform_create_bundle(&sleep_driver, NULL, NULL, 0, NULL, 0);
+	if (IS_ERR(sleep_device)) {
+		pr_err("cannot bind its platform device (%pe): free some memory, and leave /sys/bus/platform/drivers_autoprobe at 1\n",
+		       sleep_device);
+		return PTR_ERR(sleep_device);
+	}
 	error = cpu_pm_register_notifier(&idle_notifier);
-	if (!error)
-		return 0;
-
-	platform_device_unregister(sleep_device);
-unregister_driver:
-	platform_driver_unregister(&sleep_driver);
+	if (error)
+		remove_sleep_device();
 	return error;
 }
 
 void pmuctr_power_exit(void)
 {
 	cpu_pm_unregister_notifier(&idle_notifier);
-	platform_device_unregister(sleep_device);
-	platform_driver_unregister(&sleep_driver);
+	remove_sleep_device();
 }

@@ -7,6 +7,28 @@
 #include "kmod.h"
 
 #define FAULTS "/sys/kernel/debug/fail"
+#define SLEEP_DRIVER "/sys/bus/platform/drivers/pmuctr"
+
+static void set_address(const char *kind, const char *name, uintptr_t address)
+{
+	char path[128], value[32];
+
+	snprintf(path, sizeof(path), FAULTS "%s/%s", kind, name);
+	snprintf(value, sizeof(value), "%#lx", address);
+	MUST(write_setting(path, value));
+}
+
+/* Spares every allocation and copy that has no caller in this range. */
+static void fail_only_below(uintptr_t start, uintptr_t end)
+{
+	static const char *const kinds[] = { "slab", "_page_alloc",
+					     "_usercopy" };
+
+	for (int i = 0; i < sizeof(kinds) / sizeof(*kinds); i++) {
+		set_address(kinds[i], "require-start", start);
+		set_address(kinds[i], "require-end", end);
+	}
+}
 
 FIXTURE(memory)
 {
@@ -26,10 +48,13 @@ FIXTURE_SETUP(memory)
 	MUST(write_setting(FAULTS "_page_alloc/min-order", "0"));
 	MUST(write_setting(FAULTS "_page_alloc/verbose", "0"));
 	MUST(write_setting(FAULTS "_usercopy/verbose", "0"));
+	fail_only_below(0, UINTPTR_MAX);
 }
 
-FIXTURE_TEARDOWN(memory)
+FIXTURE_TEARDOWN_PARENT(memory)
 {
+	if (access(PMUCTR_DEVICE, F_OK))
+		EXPECT_EQ(0, try_load_module(""));
 }
 
 static void count_a_loop(struct __test_metadata *_metadata)
@@ -160,6 +185,55 @@ TEST_F_TIMEOUT(memory, each_failed_allocation_unwinds, 3000)
 	}
 	count_a_loop(_metadata);
 	reload_module("");
+	EXPECT_FALSE(kernel_has_leaked());
+}
+
+static void fail_only_below_function(const char *function)
+{
+	FILE *symbols = fopen("/proc/kallsyms", "r");
+	unsigned long start = 0, address;
+	char line[512], *name;
+
+	MUST(symbols);
+	/* Lines of "ADDRESS TYPE NAME", in the order of the addresses. */
+	do {
+		MUST(fgets(line, sizeof(line), symbols));
+		address = strtoul(line, &name, 16);
+		if (!strcmp(strtok(name + 3, "\n"), function))
+			start = address;
+	} while (!start || address == start);
+	fclose(symbols);
+	fail_only_below(start, address);
+}
+
+static int load_it(struct context *unused)
+{
+	return try_load_module("");
+}
+
+TEST_F_TIMEOUT(memory, each_failed_allocation_of_a_load_unwinds, 3000)
+{
+	int refusals = 0, error, nth;
+	bool injected = true;
+
+	/* The kernel's loader, before that, is not ours to test. */
+	fail_only_below_function("do_one_initcall");
+	unload_module();
+	for (nth = 1; injected; nth++) {
+		injected = fail_nth(self->fail_nth, nth, load_it, NULL, &error);
+		if (error) {
+			refusals++;
+			EXPECT_NE(0, access(PMUCTR_DEVICE, F_OK));
+			EXPECT_NE(0, access(SLEEP_DRIVER, F_OK));
+			continue;
+		}
+		/* The kernel goes on after some failures. All must then work. */
+		EXPECT_EQ(0, access(SLEEP_DRIVER "/pmuctr", F_OK));
+		count_a_loop(_metadata);
+		unload_module();
+	}
+	TH_LOG("%d allocations, %d refusals", nth - 2, refusals);
+	EXPECT_GT(refusals, 0);
 	EXPECT_FALSE(kernel_has_leaked());
 }
 
