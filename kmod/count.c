@@ -196,7 +196,7 @@ static __always_inline int try_swap(struct pmuctr_session *session, u32 id,
 
 	down_read(&pmuctr_lock);
 	context = pmuctr_context_find(session, id);
-	if (!context || !context->family || in_turn)
+	if (!context || !context->family || (in_turn && !pmuctr_lease_lost()))
 		error = try_configure(context, change, NULL);
 	up_read(&pmuctr_lock);
 	return error;

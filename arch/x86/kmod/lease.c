@@ -16,6 +16,7 @@
 /* These change with hotplug held off. */
 static u64 reserved;
 static DEFINE_PER_CPU(struct perf_event *, placeholder);
+static bool lost_on_departed_cpu;
 static enum cpuhp_state hotplug_state;
 
 static void unreserve(void)
@@ -152,12 +153,11 @@ static int add_placeholder(unsigned int cpu)
 	return 0;
 }
 
-static int remove_placeholder(unsigned int cpu)
+static void remove_placeholder(unsigned int cpu)
 {
 	if (per_cpu(placeholder, cpu))
 		perf_event_release_kernel(per_cpu(placeholder, cpu));
 	per_cpu(placeholder, cpu) = NULL;
-	return 0;
 }
 
 static void look_for_perf(void *argument)
@@ -197,9 +197,10 @@ bool x86_perf_took(unsigned int cpu)
 bool x86_lease_lost(void)
 {
 	unsigned int cpu;
-	bool lost = false;
+	bool lost;
 
 	cpus_read_lock();
+	lost = lost_on_departed_cpu;
 	for_each_online_cpu(cpu)
 		lost |= x86_perf_took(cpu);
 	cpus_read_unlock();
@@ -212,6 +213,7 @@ static void give_back(void)
 
 	for_each_possible_cpu(cpu)
 		remove_placeholder(cpu);
+	lost_on_departed_cpu = false;
 	unreserve();
 }
 
@@ -255,6 +257,13 @@ static int cpu_joins(unsigned int cpu)
 	return error;
 }
 
+static int cpu_leaves(unsigned int cpu)
+{
+	lost_on_departed_cpu |= x86_perf_took(cpu);
+	remove_placeholder(cpu);
+	return 0;
+}
+
 int x86_lease_init(void)
 {
 	int state = rdpmc_init();
@@ -263,7 +272,7 @@ int x86_lease_init(void)
 		return state;
 	state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN,
 					  "pmuctr/lease:online", cpu_joins,
-					  remove_placeholder);
+					  cpu_leaves);
 	if (state < 0) {
 		rdpmc_exit();
 		return state;
