@@ -33,10 +33,10 @@ static long slab_bytes(void)
 {
 	FILE *statistics;
 	char line[80];
-	long bytes = -1;
+	long bytes = -1, ignored;
 
-	/* The figures are brought up to date every two seconds. */
-	sleep_ms(2500);
+	/* Reading this brings all of a cgroup's figures up to date. */
+	MUST(read_setting(PAYER "/cpu.stat", &ignored));
 	statistics = fopen(PAYER "/memory.stat", "r");
 	MUST(statistics);
 	while (fgets(line, sizeof(line), statistics))
