@@ -12,6 +12,8 @@
 #include "exec/ram_addr.h"
 #include "pmu/rewrite.h"
 
+#define STORES_FOR_A_SWEEP 256
+
 struct range {
 	ram_addr_t start, end;
 };
@@ -35,11 +37,26 @@ static void drop_translations(CPUState *cs, run_on_cpu_data data)
 	tb_invalidate_phys_range(range->start, range->end);
 }
 
+/*
+ * A freed page of code that now holds data keeps the translations that no store
+ * happens to hit, and they make every store to it slow. Sweeping at each store
+ * would be slower still on a page that holds both.
+ */
+static void sweep_now_and_then(ram_addr_t address)
+{
+	static __thread unsigned int stores;
+	ram_addr_t page = address & TARGET_PAGE_MASK;
+
+	if (++stores % STORES_FOR_A_SWEEP == 0)
+		tb_invalidate_phys_range(page, page + TARGET_PAGE_SIZE);
+}
+
 /* Drops them again at the end of the storing block, with all CPUs at rest. */
 void rewrite_before_store(CPUState *cs, ram_addr_t address, unsigned int size)
 {
 	struct range *range;
 
+	sweep_now_and_then(address);
 	if (!cpus_run_at_once())
 		return;
 	range = g_new(struct range, 1);
