@@ -12,7 +12,7 @@
 #define THREADS 4
 
 /* The most that one call of the handler adds to the user-mode count. */
-#define DELIVERY_INSTRUCTIONS 1000
+#define DELIVERY_INSTRUCTIONS (2 * CALL_OVERHEAD)
 
 static __thread struct {
 	int set;
