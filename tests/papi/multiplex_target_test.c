@@ -6,7 +6,8 @@
 #include "sampling.h"
 #include "support.h"
 
-#define PASSES 10000000
+/* A debug kernel's slow work needs a longer run to even out. */
+#define PASSES (machine_has_debug_kernel() ? 160000000ULL : 10000000ULL)
 #define THREADS 4
 
 /*

@@ -52,8 +52,9 @@ static void read_set(int signal)
 
 static void interrupt_with(void (*handler)(int))
 {
-	/* A prime, so that the signals drift through the loop. */
-	struct itimerval often = { { 0, 53 }, { 0, 53 } }, never = { 0 };
+	/* Longer than a signal takes, and prime, to drift through the loop. */
+	long us = machine_has_debug_kernel() ? 1061 : 53;
+	struct itimerval often = { { 0, us }, { 0, us } }, never = { 0 };
 
 	if (handler)
 		signal(SIGALRM, handler);
