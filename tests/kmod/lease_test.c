@@ -11,6 +11,8 @@
 
 #define INTEL_SELECT_1 0x187
 #define AMD_SELECT_1 0xc0010202
+#define AMD_LEGACY_SELECT_1 0xc0010001
+#define AMD_LEGACY_COUNTERS 4
 #define SELECT_USER_ENABLED 0x410000
 
 FIXTURE(lease)
@@ -167,12 +169,18 @@ TEST_F(lease, perfs_late_cleaning_does_not_zero_our_counter)
 	EXPECT_SPIN(2 * PASSES, page_value(&self->context, 0));
 }
 
+static off_t second_select(void)
+{
+	if (pmu_info()->vendor == PMUCTR_VENDOR_INTEL)
+		return INTEL_SELECT_1;
+	return general_counters() == AMD_LEGACY_COUNTERS ? AMD_LEGACY_SELECT_1 :
+							   AMD_SELECT_1;
+}
+
 TEST_F(lease, we_are_refused_while_a_program_runs_a_counter_by_msr)
 {
 	uint64_t select = SELECT_USER_ENABLED | usual_event(1).code, seen;
-	off_t address = pmu_info()->vendor == PMUCTR_VENDOR_INTEL ?
-				INTEL_SELECT_1 :
-				AMD_SELECT_1;
+	off_t address = second_select();
 	int msrs = open("/dev/cpu/0/msr", O_RDWR);
 
 	REQUIRE(msrs >= 0, "the msr driver");
