@@ -21,6 +21,9 @@
 #include "machine.h"
 #include "workloads.h"
 
+#define CLOCK_SOURCE \
+	"/sys/devices/system/clocksource/clocksource0/current_clocksource"
+
 void must_fail(const char *file, int line, const char *condition)
 {
 	fprintf(stderr, "# %s:%d: failed: %s (errno: %s)\n", file, line,
@@ -145,6 +148,16 @@ void sleep_ms(unsigned int milliseconds)
 	MUST(!TEMP_FAILURE_RETRY(nanosleep(&left, &left)));
 }
 
+static bool clock_source_is_provisional(void)
+{
+	FILE *file = fopen(CLOCK_SOURCE, "re");
+	char name[32];
+
+	MUST(file && fgets(name, sizeof(name), file));
+	fclose(file);
+	return !strcmp(name, "tsc-early\n");
+}
+
 void keep_the_cpu(bool keep)
 {
 	static const char watchdog[] = "/proc/sys/kernel/soft_watchdog";
@@ -152,6 +165,9 @@ void keep_the_cpu(bool keep)
 		"/sys/kernel/debug/sched/fair_server/cpu0/runtime";
 	struct sched_param priority = { keep ? 90 : 0 };
 
+	/* Replacing it, a second after boot, stops every CPU. */
+	while (clock_source_is_provisional())
+		sleep_ms(100);
 	MUST(write_setting("/proc/sys/kernel/sched_rt_runtime_us",
 			   keep ? "-1" : "950000"));
 	/* Its thread outranks all others, and runs every four seconds. */
