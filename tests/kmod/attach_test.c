@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Counting another task, and the right to do so. */
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <sys/prctl.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
@@ -77,19 +78,40 @@ TEST(a_process_that_runs_on_another_cpu)
 	EXPECT_SPIN(passes, ioctl_value(&context, 0));
 }
 
+static atomic_uint *loops_done;
+
+static void job_loop_forever(uint64_t passes)
+{
+	for (;;) {
+		workload_spin(passes);
+		atomic_fetch_add(loops_done, 1);
+	}
+}
+
+/* No span of time will do: a CPU may get no turn in it. */
+static void wait_for_a_whole_loop(void)
+{
+	unsigned int partial = atomic_load(loops_done) + 1;
+
+	while (atomic_load(loops_done) <= partial)
+		sleep_ms(1);
+}
+
 TEST(start_and_stop_take_effect_while_it_runs)
 {
-	struct worker *process = start_process();
+	struct worker *process;
 	uint64_t last;
 
+	loops_done = shared_memory(sizeof(*loops_done));
+	process = start_process();
 	pin_to_cpu(0);
 	worker_call(process, job_pin, 1);
-	worker_begin(process, workload_spin, UINT64_MAX);
-	sleep_ms(1);
+	worker_begin(process, job_loop_forever, PASSES);
+	wait_for_a_whole_loop();
 	counted(process);
-	sleep_ms(machine_is_parallel() ? 100 : 2);
+	wait_for_a_whole_loop();
 	last = stop_counts(&context).value[0];
-	sleep_ms(2);
+	wait_for_a_whole_loop();
 	EXPECT_GT(last, PASSES);
 	EXPECT_EQ(last, ioctl_value(&context, 0));
 	kill_child(process->tid);
