@@ -14,10 +14,6 @@
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 #undef CALL_OVERHEAD
 #define CALL_OVERHEAD 150000
-#elif defined(COVERAGE)
-/* gcov adds an increment to most branches. */
-#undef CALL_OVERHEAD
-#define CALL_OVERHEAD 1000
 #endif
 
 /* gcov's own counting makes some paths a few instructions longer than others. */

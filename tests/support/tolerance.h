@@ -16,7 +16,11 @@ enum count_type {
 };
 
 /* The most that a test's own calls add between two nearby readings. */
+#ifdef COVERAGE
+#define CALL_OVERHEAD 1000 /* gcov adds an increment to most branches. */
+#else
 #define CALL_OVERHEAD 500
+#endif
 
 struct count_range {
 	uint64_t low;
