@@ -22,7 +22,8 @@ MODULE := $(MODULE_DIR)/pmuctr.ko
 KBUILD_OPTIONS ?= $(if $(filter debug,$(MODULE_KERNEL)),GCOV_PROFILE=y)
 
 # BTF would need pahole and the kernel's own vmlinux.
-kbuild = MAKEFLAGS= $(MAKE) $(if $(Q),-s) -C $$(cat $(MODULE_DIR)/kdir) \
+kbuild = $(if $(KDIR),,PATH=$(dir $(kernel-build))bin:"$$PATH") \
+	MAKEFLAGS= $(MAKE) $(if $(Q),-s) -C $$(cat $(MODULE_DIR)/kdir) \
 	M=$(abspath $(MODULE_DIR)) ARCH=$(ARCH) CROSS_COMPILE=$(CROSS_COMPILE) \
 	CONFIG_DEBUG_INFO_BTF_MODULES= KCFLAGS='$(WERROR) $(KCFLAGS)' \
 	$(KBUILD_OPTIONS)
