@@ -3,11 +3,14 @@
 obj-m := pmuctr.o
 
 pmuctr-y := $(addprefix kmod/, access.o alarm.o context.o count.o cpu.o \
-	device.o family.o main.o overflow.o power.o program.o registers.o sched.o \
-	share.o slot.o)
+	device.o family.o kvm.o lease.o main.o overflow.o power.o program.o \
+	registers.o sched.o share.o slot.o)
+pmuctr-$(and $(CONFIG_HARDLOCKUP_DETECTOR_PERF),$(CONFIG_PROC_SYSCTL)) += \
+	kmod/watchdog.o
 pmuctr-$(CONFIG_X86_64) += $(addprefix arch/x86/kmod/, amd.o intel.o lease.o \
 	pmu.o rdpmc.o)
-pmuctr-$(CONFIG_ARM64) += $(addprefix arch/arm64/kmod/, irq.o pmuv3.o)
+pmuctr-$(CONFIG_ARM64) += $(addprefix arch/arm64/kmod/, borrow.o irq.o pmuv3.o)
+pmuctr-$(and $(CONFIG_ARM64),$(CONFIG_KVM)) += arch/arm64/kmod/vcpu.o
 
 ccflags-y := -I$(src)/include/uapi -I$(src)/kmod -I$(src)/arch/$(SRCARCH)/kmod \
 	-I$(obj)

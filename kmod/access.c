@@ -29,7 +29,7 @@ struct pmuctr_account {
 	kuid_t user;
 	unsigned int references;
 	atomic_t slots;
-	struct mutex turn; /* see access.h */
+	struct mutex gate; /* see access.h */
 };
 
 static LIST_HEAD(accounts);
@@ -92,7 +92,7 @@ static struct pmuctr_account *find_account(kuid_t user)
 	account = kzalloc(sizeof(*account), GFP_KERNEL);
 	if (account) {
 		account->user = user;
-		mutex_init(&account->turn);
+		mutex_init(&account->gate);
 		list_add(&account->link, &accounts);
 	}
 	return account;
@@ -148,12 +148,12 @@ void pmuctr_account_refund(struct pmuctr_account *account, unsigned int slots)
 	atomic_sub(slots, &account->slots);
 }
 
-int pmuctr_turn_begin(struct pmuctr_account *account)
+int pmuctr_gate_enter(struct pmuctr_account *account)
 {
-	return mutex_lock_interruptible(&account->turn) ? -ERESTARTNOINTR : 0;
+	return mutex_lock_interruptible(&account->gate) ? -ERESTARTNOINTR : 0;
 }
 
-void pmuctr_turn_end(struct pmuctr_account *account)
+void pmuctr_gate_leave(struct pmuctr_account *account)
 {
-	mutex_unlock(&account->turn);
+	mutex_unlock(&account->gate);
 }

@@ -22,10 +22,10 @@ bool pmuctr_account_charge(struct pmuctr_account *account, unsigned int slots);
 void pmuctr_account_refund(struct pmuctr_account *account, unsigned int slots);
 
 /*
- * A user's long calls queue for pmuctr_lock one at a time, so that a thousand
- * threads delay others no more than one does. A signal restarts the call.
+ * The user's gate lets one long call at a time queue for pmuctr_lock, so that a
+ * thousand threads delay others no more than one. A signal restarts the call.
  */
-int pmuctr_turn_begin(struct pmuctr_account *account);
-void pmuctr_turn_end(struct pmuctr_account *account);
+int pmuctr_gate_enter(struct pmuctr_account *account);
+void pmuctr_gate_leave(struct pmuctr_account *account);
 
 #endif

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The signal that tells a thread of its overflows. */
 #include <linux/cpu.h>
-#include <linux/irq_work.h>
 #include <linux/sched/signal.h>
 #include <linux/timex.h>
 
 #include "alarm.h"
+#include "compat/irq_work.h"
 #include "context.h"
 #include "cpu.h"
 

@@ -10,6 +10,7 @@
 #include "access.h"
 #include "context.h"
 #include "family.h"
+#include "lease.h"
 #include "sched.h"
 
 #define OPEN_FLAGS (PMUCTR_OPEN_INHERIT | PMUCTR_OPEN_KEEP_TASKS)
@@ -93,7 +94,7 @@ static int pin_hint(struct pmuctr_context *context, u64 address)
 	context->hint = page_address(page) + offset_in_page(address);
 
 	/* The pin holds all of a huge page, even after it is unmapped. */
-	more = folio_nr_pages(page_folio(page)) - 1;
+	more = compound_nr(compound_head(page)) - 1;
 	if (!pmuctr_account_charge(context->session->account, more))
 		return -EUSERS;
 	context->charge += more;
@@ -153,28 +154,23 @@ static bool exiting(const struct task_struct *task)
 	return task && READ_ONCE(task->flags) & PF_EXITING;
 }
 
-/* Not at open: that patches the kernel, and a program may only be asking. */
-static int hook_session(struct pmuctr_session *session)
-{
-	int error = session->hooked ? 0 : pmuctr_task_hooks_get();
-
-	session->hooked = !error;
-	return error;
-}
-
 /* Makes the context visible to the probes and to the other ioctls. */
-static int attach_in_turn(struct pmuctr_context *context, u32 *id)
+static int attach_gated(struct pmuctr_context *context, u32 *id)
 {
 	struct pmuctr_session *session = context->session;
 	int error;
 
+	/* Not at open: that patches the kernel, and a program may only ask. */
+	error = pmuctr_task_hooks_get(session);
+	if (error)
+		return error;
 	error = xa_alloc_cyclic(&contexts, &context->id, NULL, CONTEXT_IDS,
 				&next_id, GFP_KERNEL);
 	if (error < 0)
 		return error == -EBUSY ? -EUSERS : error;
 
 	down_write(&pmuctr_lock);
-	error = hook_session(session) ?: pmuctr_slot_insert(&context->root);
+	error = pmuctr_slot_insert(&context->root);
 	if (error) {
 		xa_erase(&contexts, context->id);
 		goto unlock;
@@ -201,12 +197,12 @@ unlock:
 static int attach(struct pmuctr_context *context, u32 *id)
 {
 	struct pmuctr_account *account = context->session->account;
-	int error = pmuctr_turn_begin(account);
+	int error = pmuctr_gate_enter(account);
 
 	if (error)
 		return error;
-	error = attach_in_turn(context, id);
-	pmuctr_turn_end(account);
+	error = attach_gated(context, id);
+	pmuctr_gate_leave(account);
 	return error;
 }
 
@@ -279,7 +275,7 @@ int pmuctr_context_open(struct pmuctr_session *session,
 	return error;
 }
 
-/* Takes no turn: it is long only once for each family that was built. */
+/* Passes no gate: it is long only once for each family that was built. */
 int pmuctr_context_close(struct pmuctr_session *session, u32 id)
 {
 	struct pmuctr_context *context;
@@ -345,11 +341,8 @@ void pmuctr_session_destroy(struct pmuctr_session *session)
 	}
 
 	/* At once, so that a perf run right after this program finds it free. */
-	down_write(&pmuctr_lock);
-	pmuctr_share_settle();
-	if (session->hooked)
-		pmuctr_task_hooks_put(session->mm);
-	up_write(&pmuctr_lock);
+	pmuctr_lease_settle();
+	pmuctr_task_hooks_put(session);
 
 	mmdrop(session->mm);
 	put_pid(session->process);

@@ -3,10 +3,11 @@
  * Locks, outermost first (docs/security.md has the reasons):
  *
  *   task's exec_update_lock
- *     the user's turn
- *       pmuctr_lock		read: contexts stay; write: shares may change
+ *     the user's gate
+ *       the lease's lock, the task hooks' lock; either, or
+ *       pmuctr_lock		read: contexts stay; write: shares may grow
  *         context->mutex	its configuration, and its list of children
- *           CPU hotplug
+ *           CPU hotplug, the shares' lock
  *             runqueue
  *               slot->lock
  *                 the slot table's lock, family->lock
@@ -56,7 +57,6 @@ struct pmuctr_context {
 };
 
 extern struct rw_semaphore pmuctr_lock;
-extern struct workqueue_struct *pmuctr_workqueue;
 
 /* context.c: lifetime. */
 struct pmuctr_session *pmuctr_session_create(void);
@@ -72,7 +72,7 @@ struct pmuctr_context *pmuctr_context_find(struct pmuctr_session *session,
 struct page *pmuctr_context_page(struct pmuctr_session *session,
 				 unsigned long id);
 
-/* count.c: use. Results are added to @counts, which may be NULL if optional. */
+/* count.c: use. Results are added to the counts; @previous may be NULL. */
 int pmuctr_context_configure(struct pmuctr_session *session, u32 id,
 			     const struct pmuctr_program *program,
 			     struct pmuctr_counts *previous, u64 *taken);
@@ -80,7 +80,5 @@ int pmuctr_context_read(struct pmuctr_session *session, u32 id, u32 task,
 			struct pmuctr_counts *counts);
 int pmuctr_context_stop(struct pmuctr_session *session, u32 id,
 			struct pmuctr_counts *counts);
-/* Under the write side of pmuctr_lock. */
-void pmuctr_context_halt(struct pmuctr_context *context);
 
 #endif

@@ -3,8 +3,9 @@
 #include "access.h"
 #include "context.h"
 #include "family.h"
+#include "lease.h"
 
-/* Not an errno: the call needs the user's turn, or the lock's write side. */
+/* Not an errno: the call needs the user's gate, or the lock's write side. */
 #define TRY_HARDER 1
 
 struct reconfiguration {
@@ -17,6 +18,7 @@ static void add_counts(struct pmuctr_counts *sum,
 {
 	unsigned int i;
 
+	sum->status |= counts->status;
 	for (i = 0; i < ARRAY_SIZE(sum->time); i++)
 		sum->time[i] += counts->time[i];
 	for (i = 0; i < ARRAY_SIZE(sum->software); i++)
@@ -61,7 +63,7 @@ static void finish_sum(struct pmuctr_context *context,
 		add_counts(counts, &context->family->departed);
 	else
 		identify(&context->root, counts);
-	counts->status = status_of(context);
+	counts->status |= status_of(context);
 }
 
 static void open_page(struct pmuctr_slot *slot,
@@ -158,28 +160,25 @@ static void apply(struct pmuctr_context *context,
 		       sizeof(context->family->departed));
 }
 
-/* @taken is NULL under the read side of pmuctr_lock. */
+/* @bid is NULL under the read side of pmuctr_lock. */
 static int try_configure(struct pmuctr_context *context,
-			 struct reconfiguration *change, u64 *taken)
+			 struct reconfiguration *change, struct pmuctr_bid *bid)
 {
 	const struct pmuctr_program *program = change->program;
 	struct pmuctr_claim claim;
-	int error;
+	int error = context ? check_program(context, program) : -ENOENT;
 
-	if (!context)
-		return -ENOENT;
+	if (error)
+		return error;
 	claim.counters = program->counters;
 	claim.secret = is_secret(context, program);
 	claim.user_read = program->user_read;
-	if (!taken && !pmuctr_share_holds(context, &claim))
-		return TRY_HARDER;
-	error = check_program(context, program);
-	if (error)
-		return error;
 
 	mutex_lock(&context->mutex);
-	if (taken)
-		error = pmuctr_share_claim(context, &claim, taken);
+	if (bid)
+		error = pmuctr_share_claim(context, &claim, bid);
+	else if (!pmuctr_share_holds(context, &claim))
+		error = TRY_HARDER;
 	if (!error)
 		apply(context, change);
 	mutex_unlock(&context->mutex);
@@ -188,17 +187,36 @@ static int try_configure(struct pmuctr_context *context,
 
 /* Threads that only swap events on their counters do so in parallel. */
 static __always_inline int try_swap(struct pmuctr_session *session, u32 id,
-				    struct reconfiguration *change,
-				    bool in_turn)
+				    struct reconfiguration *change, bool gated)
 {
 	struct pmuctr_context *context;
 	int error = TRY_HARDER;
 
 	down_read(&pmuctr_lock);
 	context = pmuctr_context_find(session, id);
-	if (!context || !context->family || (in_turn && !pmuctr_lease_lost()))
+	if (!context || !context->family || (gated && !pmuctr_lease_lost()))
 		error = try_configure(context, change, NULL);
 	up_read(&pmuctr_lock);
+	return error;
+}
+
+/* Whatever is slow, or waits for another thread, does so outside the lock. */
+static int claim_and_configure(struct pmuctr_session *session, u32 id,
+			       struct reconfiguration *change, u64 *taken)
+{
+	struct pmuctr_bid bid;
+	int error = pmuctr_bid_begin(&bid);
+
+	if (error)
+		return error;
+	do {
+		down_write(&pmuctr_lock);
+		error = try_configure(pmuctr_context_find(session, id), change,
+				      &bid);
+		up_write(&pmuctr_lock);
+	} while (error == -EAGAIN && pmuctr_bid_wait(&bid));
+	pmuctr_bid_end(&bid);
+	*taken = bid.taken;
 	return error;
 }
 
@@ -212,32 +230,22 @@ int pmuctr_context_configure(struct pmuctr_session *session, u32 id,
 	if (error != TRY_HARDER)
 		return error;
 
-	error = pmuctr_turn_begin(session->account);
+	error = pmuctr_gate_enter(session->account);
 	if (error)
 		return error;
 	error = try_swap(session, id, &change, true);
-	if (error == TRY_HARDER) {
-		down_write(&pmuctr_lock);
-		error = try_configure(pmuctr_context_find(session, id), &change,
-				      taken);
-		up_write(&pmuctr_lock);
-	}
-	pmuctr_turn_end(session->account);
+	if (error == TRY_HARDER)
+		error = claim_and_configure(session, id, &change, taken);
+	pmuctr_gate_leave(session->account);
 	return error;
 }
 
-static void read_sum(struct pmuctr_context *context,
-		     struct pmuctr_counts *counts)
-{
-	struct pmuctr_slot *slot;
-
-	end_vfork(context);
-	mutex_lock(&context->mutex);
-	for_each_slot_in(slot, context)
-		pmuctr_slot_look(slot, pmuctr_slot_sum, counts);
-	finish_sum(context, counts);
-	mutex_unlock(&context->mutex);
-}
+/* What a read or a stop does with the context, under its mutex. */
+struct reading {
+	struct pmuctr_counts *counts;
+	u32 task;
+	bool stop;
+};
 
 static int read_task(struct pmuctr_context *context, u32 task,
 		     struct pmuctr_counts *counts)
@@ -246,85 +254,82 @@ static int read_task(struct pmuctr_context *context, u32 task,
 
 	if (!context->keep_tasks)
 		return -EINVAL;
-	mutex_lock(&context->mutex);
 	for_each_slot_in(slot, context)
 		if (!--task)
 			break;
-	if (slot) {
-		pmuctr_slot_look(slot, pmuctr_slot_sum, counts);
-		identify(slot, counts);
-		counts->status = status_of(context);
-	}
-	mutex_unlock(&context->mutex);
-	return slot ? 0 : -ESRCH;
+	if (!slot)
+		return -ESRCH;
+	pmuctr_slot_look(slot, pmuctr_slot_sum, counts);
+	identify(slot, counts);
+	counts->status |= status_of(context);
+	return 0;
 }
 
-static int try_read(struct pmuctr_session *session, u32 id, u32 task,
-		    struct pmuctr_counts *counts, bool in_turn)
+static int take_reading(struct pmuctr_context *context,
+			const struct reading *reading)
+{
+	struct pmuctr_slot *slot;
+
+	if (reading->task)
+		return read_task(context, reading->task, reading->counts);
+	if (reading->stop)
+		pmuctr_share_stop(context);
+	end_vfork(context);
+	for_each_slot_in(slot, context)
+		pmuctr_slot_look(slot, pmuctr_slot_sum, reading->counts);
+	finish_sum(context, reading->counts);
+	return 0;
+}
+
+static int try_read(struct pmuctr_session *session, u32 id,
+		    const struct reading *reading, bool gated)
 {
 	struct pmuctr_context *context;
-	int error = 0;
+	int error;
 
 	down_read(&pmuctr_lock);
 	context = pmuctr_context_find(session, id);
-	if (!context)
+	if (!context) {
 		error = -ENOENT;
-	else if (context->family && !in_turn)
+	} else if (context->family && !gated) {
 		error = TRY_HARDER;
-	else if (task)
-		error = read_task(context, task, counts);
-	else
-		read_sum(context, counts);
+	} else {
+		mutex_lock(&context->mutex);
+		error = take_reading(context, reading);
+		mutex_unlock(&context->mutex);
+	}
 	up_read(&pmuctr_lock);
+	return error;
+}
+
+static int read_context(struct pmuctr_session *session, u32 id,
+			const struct reading *reading)
+{
+	int error = try_read(session, id, reading, false);
+
+	if (error != TRY_HARDER)
+		return error;
+
+	error = pmuctr_gate_enter(session->account);
+	if (error)
+		return error;
+	error = try_read(session, id, reading, true);
+	pmuctr_gate_leave(session->account);
 	return error;
 }
 
 int pmuctr_context_read(struct pmuctr_session *session, u32 id, u32 task,
 			struct pmuctr_counts *counts)
 {
-	int error = try_read(session, id, task, counts, false);
+	struct reading reading = { .counts = counts, .task = task };
 
-	if (error != TRY_HARDER)
-		return error;
-
-	error = pmuctr_turn_begin(session->account);
-	if (error)
-		return error;
-	error = try_read(session, id, task, counts, true);
-	pmuctr_turn_end(session->account);
-	return error;
-}
-
-void pmuctr_context_halt(struct pmuctr_context *context)
-{
-	struct pmuctr_slot *slot;
-
-	mutex_lock(&context->mutex);
-	for_each_slot_in(slot, context)
-		pmuctr_slot_change(slot, pmuctr_slot_stop, NULL);
-	pmuctr_alarm_set(&context->alarm, 0);
-	mutex_unlock(&context->mutex);
-	pmuctr_share_yield(context);
+	return read_context(session, id, &reading);
 }
 
 int pmuctr_context_stop(struct pmuctr_session *session, u32 id,
 			struct pmuctr_counts *counts)
 {
-	int error = pmuctr_turn_begin(session->account);
-	struct pmuctr_context *context;
+	struct reading reading = { .counts = counts, .stop = true };
 
-	if (error)
-		return error;
-	down_write(&pmuctr_lock);
-	context = pmuctr_context_find(session, id);
-	if (context) {
-		if (is_losing_lease(context))
-			context->share.cut_off = true;
-		pmuctr_context_halt(context);
-		if (counts)
-			read_sum(context, counts);
-	}
-	up_write(&pmuctr_lock);
-	pmuctr_turn_end(session->account);
-	return context ? 0 : -ENOENT;
+	return read_context(session, id, &reading);
 }

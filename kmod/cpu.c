@@ -6,7 +6,6 @@
 
 #include "alarm.h"
 #include "cpu.h"
-#include "sched.h"
 #include "slot.h"
 
 DEFINE_PER_CPU(struct pmuctr_cpu, pmuctr_cpus);
@@ -15,7 +14,7 @@ DEFINE_PER_CPU(struct pmuctr_cpu, pmuctr_cpus);
 struct pmuctr_kind pmuctr_kinds[PMUCTR_MAX_KINDS];
 static unsigned int kind_count;
 
-/* Changes with pmuctr_lock held and hotplug held off. */
+/* Changes with the lease's lock held and hotplug held off. */
 static bool leased;
 static enum cpuhp_state hotplug_state;
 
@@ -136,45 +135,16 @@ bool pmuctr_leased(void)
 	return READ_ONCE(leased);
 }
 
-int pmuctr_lease_take(void)
+void pmuctr_cpus_start(void)
 {
-	int error;
-
-	if (leased)
-		return 0;
-
-	/* This takes the hotplug lock itself. */
-	error = pmuctr_switch_hook_on();
-	if (error)
-		return error;
-
-	cpus_read_lock();
-	if (pmuctr_pmu.lease)
-		error = pmuctr_pmu.lease();
-	if (!error) {
-		WRITE_ONCE(leased, true);
-		on_each_cpu(pmuctr_cpu_start, NULL, true);
-	}
-	cpus_read_unlock();
-
-	if (error)
-		pmuctr_switch_hook_off();
-	return error;
+	WRITE_ONCE(leased, true);
+	on_each_cpu(pmuctr_cpu_start, NULL, true);
 }
 
-void pmuctr_lease_return(void)
+void pmuctr_cpus_stop(void)
 {
-	if (!leased)
-		return;
-
-	cpus_read_lock();
 	WRITE_ONCE(leased, false);
 	on_each_cpu(pmuctr_cpu_stop, NULL, true);
-	if (pmuctr_pmu.release)
-		pmuctr_pmu.release();
-	cpus_read_unlock();
-
-	pmuctr_switch_hook_off();
 }
 
 int pmuctr_cpus_init(void)

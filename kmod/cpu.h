@@ -36,16 +36,10 @@ int pmuctr_kind_of(unsigned int cpu);
 int pmuctr_cpus_init(void);
 void pmuctr_cpus_exit(void);
 
-/* Under the write side of pmuctr_lock. Both are idempotent. */
-int pmuctr_lease_take(void);
-void pmuctr_lease_return(void);
+/* At the beginning and the end of a lease, with hotplug held off. */
+void pmuctr_cpus_start(void);
+void pmuctr_cpus_stop(void);
 bool pmuctr_leased(void);
-
-/* May sleep. */
-static inline bool pmuctr_lease_lost(void)
-{
-	return pmuctr_pmu.lost && pmuctr_pmu.lost();
-}
 
 /* For the calling CPU, with interrupts off. Both are idempotent. */
 void pmuctr_cpu_start(void *unused);

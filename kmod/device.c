@@ -62,6 +62,8 @@ static noinline int ioctl_info(const struct call *call)
 		info.flags |= PMUCTR_INFO_PAIRS;
 	if (pmuctr_leased())
 		info.flags |= PMUCTR_INFO_LEASED;
+	if (READ_ONCE(pmuctr_pmu.foreign))
+		info.flags |= PMUCTR_INFO_FOREIGN;
 	memcpy(info.kinds, pmuctr_kinds, info.kind_count * sizeof(*info.kinds));
 
 	if (copy_to_user(call->argument, &info, sizeof(info)) ||

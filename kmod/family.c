@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Inheritance: a slot for each new task, and the counts of those that left. */
 #include <linux/memcontrol.h>
-#include <linux/sched/mm.h>
 #include <linux/slab.h>
 
 #include "access.h"
+#include "compat/irq_work.h"
+#include "compat/mm.h"
 #include "family.h"
+#include "work.h"
 
 /* The fork probe cannot wait for memory; on PREEMPT_RT it cannot even ask. */
 #define SPARES (IS_ENABLED(CONFIG_PREEMPT_RT) ? 64 : 16)
@@ -133,8 +135,15 @@ static void take_after(struct pmuctr_slot *child,
 {
 	unsigned int i;
 
-	for (i = 0; i < parent->event_count; i++)
-		child->events[i].setting = parent->events[i].setting;
+	for (i = 0; i < parent->event_count; i++) {
+		const struct pmuctr_tally *event = &parent->events[i];
+
+		child->events[i].setting = event->setting;
+		/* KVM starts threads of its own between two entries. */
+		if (parent->in_guest)
+			child->events[i].setting.hw.control &=
+				~event->guest_filter;
+	}
 	pmuctr_slot_clear(child, parent->event_count);
 	child->generation = parent->generation;
 	/* A new task's software counts are zero, so there is none to take off. */

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmuctr: hardware performance counters without perf_event. */
 #include <linux/module.h>
-#include <linux/workqueue.h>
 
 #include "context.h"
 #include "device.h"
+#include "kvm.h"
 #include "power.h"
 #include "sched.h"
+#include "watchdog.h"
+#include "work.h"
 
 struct pmuctr_pmu pmuctr_pmu __read_mostly;
 struct workqueue_struct *pmuctr_workqueue;
@@ -33,10 +35,20 @@ static int __init pmuctr_init(void)
 	error = pmuctr_power_init();
 	if (error)
 		goto remove_cpus;
+	error = pmuctr_watchdog_init();
+	if (error)
+		goto remove_power;
+	error = pmuctr_kvm_init();
+	if (error)
+		goto remove_watchdog;
 	error = pmuctr_device_init();
 	if (!error)
 		return 0;
 
+	pmuctr_kvm_exit();
+remove_watchdog:
+	pmuctr_watchdog_exit();
+remove_power:
 	pmuctr_power_exit();
 remove_cpus:
 	pmuctr_cpus_exit();
@@ -52,6 +64,8 @@ static void __exit pmuctr_exit(void)
 {
 	pmuctr_device_exit();
 	pmuctr_share_exit();
+	pmuctr_watchdog_exit();
+	pmuctr_kvm_exit();
 	pmuctr_alarms_exit();
 	pmuctr_hooks_exit();
 	pmuctr_power_exit();

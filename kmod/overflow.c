@@ -6,6 +6,7 @@
 #include <linux/sched/task_stack.h>
 #include <linux/timex.h>
 
+#include "compat/mm.h"
 #include "context.h"
 #include "counter.h"
 #include "overflow.h"

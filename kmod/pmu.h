@@ -21,6 +21,7 @@
 
 struct mm_struct;
 struct pt_regs;
+struct task_struct;
 
 #define PMUCTR_MAX_INTERVAL S32_MAX
 /* Where an event without a period starts. */
@@ -56,6 +57,7 @@ struct pmuctr_dump {
  *				it in the hardware
  *   pmuctr_counter_read(event)
  *   pmuctr_user_access(open)	for the thread that is about to run
+ *   pmuctr_task_leaves(task)	at every switch, counted or not
  */
 struct pmuctr_pmu {
 	/* In the interrupt: clears the overflow flags, and lets the next in. */
@@ -75,11 +77,18 @@ struct pmuctr_pmu {
 	int (*encode)(const struct pmuctr_event *event,
 		      struct pmuctr_hw_event *hw);
 
-	/* Optional. They may sleep; CPU hotplug is held off. */
+	/*
+	 * Optional. They may sleep; CPU hotplug is held off. A lease fails with
+	 * EBUSY if perf_event has the PMU, and sets @foreign.
+	 */
 	int (*lease)(void);
 	void (*release)(void);
+	/* Optional, and may sleep. Nothing counts, but the probes are still on. */
+	void (*before_release)(void);
 	/* Optional, and may sleep: has another taken the PMU from under us? */
 	bool (*lost)(void);
+	/* Optional, at the entry to a KVM guest: has that one, on this CPU? */
+	bool (*lost_to_guest)(void);
 
 	/*
 	 * Optional, where user access belongs to an address space or may be
@@ -91,6 +100,8 @@ struct pmuctr_pmu {
 	void (*revoke_strays)(void);
 	void (*mm_forked)(struct mm_struct *mm);
 
+	u64 foreign; /* counters that others run, and this lease leaves alone */
+	u64 host_only; /* bits of a control that leave KVM guests out, if any */
 	u64 tick_hz; /* of get_cycles() */
 	bool tick_constant;
 	bool pairs;
@@ -106,6 +117,9 @@ void pmuctr_pmu_remove(void);
 int pmuctr_interrupt(struct pt_regs *regs);
 const struct pmuctr_kind *pmuctr_this_kind(void);
 u64 pmuctr_all_counters(void);
+/* With interrupts off: writes the running task's user access again. */
+void pmuctr_user_access_restore(void);
+bool pmuctr_kvm_is_loaded(void);
 __printf(6, 7) void pmuctr_dump_add(struct pmuctr_dump *dump,
 				    enum pmuctr_register_role role,
 				    unsigned int counter, u32 address,

@@ -29,15 +29,19 @@ static int idle_notify(struct notifier_block *block, unsigned long action,
 	}
 }
 
-static struct notifier_block idle_notifier = { .notifier_call = idle_notify };
+/* After the notifier of perf's Arm driver, which resets the PMU at each exit. */
+static struct notifier_block idle_notifier = {
+	.notifier_call = idle_notify,
+	.priority = -1,
+};
 
-static int suspend(struct device *device)
+static int __maybe_unused suspend(struct device *device)
 {
 	on_each_cpu(pmuctr_cpu_stop, NULL, true);
 	return 0;
 }
 
-static int resume(struct device *device)
+static int __maybe_unused resume(struct device *device)
 {
 	on_each_cpu(pmuctr_cpu_start, NULL, true);
 	return 0;
@@ -47,7 +51,7 @@ static int resume(struct device *device)
  * A device's callbacks run while tasks are frozen. A PM notifier's do not, so
  * counts would be lost; and hotplug alone would miss the boot CPU.
  */
-static const struct dev_pm_ops sleep_ops = { NOIRQ_SYSTEM_SLEEP_PM_OPS(
+static const struct dev_pm_ops sleep_ops = { SET_NOIRQ_SYSTEM_SLEEP_PM_OPS(
 	suspend, resume) };
 
 static struct platform_driver sleep_driver = {

@@ -6,12 +6,12 @@
  */
 #include <linux/binfmts.h>
 #include <linux/cred.h>
-#include <linux/sched/coredump.h>
-#include <linux/tracepoint.h>
 
 #include "compat/sched.h"
 #include "context.h"
+#include "counter.h"
 #include "family.h"
+#include "hook.h"
 #include "sched.h"
 
 /* How io_uring and vhost clone their threads, which run no user code. */
@@ -19,12 +19,13 @@
 
 /* Every task on the machine pays for the first part of this. */
 static void on_switch(void *unused, bool preempt, struct task_struct *prev,
-		      struct task_struct *next, unsigned int prev_state)
+		      SWITCH_PROBE_ARGUMENTS(next))
 {
 	struct pmuctr_cpu *cpu = this_cpu_ptr(&pmuctr_cpus);
 
 	if (cpu->loaded || pmuctr_first_slot(next))
 		pmuctr_slots_switch(cpu, next);
+	pmuctr_task_leaves(prev);
 }
 
 /* The child would take the parent's page for its own. */
@@ -83,7 +84,7 @@ static void on_exec(void *unused, struct task_struct *task, pid_t old_pid,
 		    struct linux_binprm *binary)
 {
 	/* perf_event's test, then most of what suid_dumpable=1 hides from it. */
-	bool privileged = get_dumpable(task->mm) != SUID_DUMP_USER ||
+	bool privileged = !current_is_dumpable() ||
 			  binary->secureexec ||
 			  binary->interp_flags & BINPRM_FLAGS_ENFORCE_NONDUMP ||
 			  !uid_eq(current_euid(), current_uid()) ||
@@ -100,7 +101,7 @@ static void on_exit(void *unused, EXIT_PROBE_ARGUMENTS(task))
 {
 	struct pmuctr_slot *slot;
 
-	/* PF_EXITING is out before we look; pairs with attach_in_turn(). */
+	/* PF_EXITING is out before we look; pairs with attach_gated(). */
 	smp_mb();
 	rcu_read_lock();
 	for_each_slot_of(slot, task)
@@ -116,44 +117,31 @@ enum {
 	HOOK_SWITCH
 };
 
-static struct hook {
-	const char *name;
-	void *probe;
-	struct tracepoint *tracepoint;
-} hooks[] = {
+static struct pmuctr_hook hooks[] = {
 	[HOOK_FORK] = { "task_newtask", on_fork },
 	[HOOK_EXEC] = { "sched_process_exec", on_exec },
 	[HOOK_EXIT] = { "sched_process_exit", on_exit },
 	[HOOK_SWITCH] = { "sched_switch", on_switch },
 };
 
+static DEFINE_MUTEX(task_hooks_lock);
 static unsigned int task_hooks_users;
 static bool task_hooks_linger;
 
-static int hook_on(struct hook *hook)
-{
-	return tracepoint_probe_register(hook->tracepoint, hook->probe, NULL);
-}
-
-static void hook_off(struct hook *hook)
-{
-	tracepoint_probe_unregister(hook->tracepoint, hook->probe, NULL);
-}
-
 int pmuctr_switch_hook_on(void)
 {
-	return hook_on(&hooks[HOOK_SWITCH]);
+	return pmuctr_hook_on(&hooks[HOOK_SWITCH]);
 }
 
 void pmuctr_switch_hook_off(void)
 {
-	hook_off(&hooks[HOOK_SWITCH]);
+	pmuctr_hook_off(&hooks[HOOK_SWITCH]);
 }
 
 static void task_hooks_off(unsigned int count)
 {
 	while (count--)
-		hook_off(&hooks[count]);
+		pmuctr_hook_off(&hooks[count]);
 }
 
 static int task_hooks_on(void)
@@ -161,7 +149,7 @@ static int task_hooks_on(void)
 	unsigned int i;
 
 	for (i = 0; i < HOOK_SWITCH; i++) {
-		int error = hook_on(&hooks[i]);
+		int error = pmuctr_hook_on(&hooks[i]);
 
 		if (error) {
 			task_hooks_off(i);
@@ -171,17 +159,32 @@ static int task_hooks_on(void)
 	return 0;
 }
 
-int pmuctr_task_hooks_get(void)
+int pmuctr_task_hooks_get(struct pmuctr_session *session)
 {
-	int error = task_hooks_users || task_hooks_linger ? 0 : task_hooks_on();
+	int error = 0;
 
-	if (!error)
+	/* Pairs with the release below. */
+	if (smp_load_acquire(&session->hooked))
+		return 0;
+	mutex_lock(&task_hooks_lock);
+	if (!task_hooks_users && !task_hooks_linger)
+		error = task_hooks_on();
+	if (!error && !session->hooked) {
 		task_hooks_users++;
+		/* Whoever sees this finds the probes on. */
+		smp_store_release(&session->hooked, true);
+	}
+	mutex_unlock(&task_hooks_lock);
 	return error;
 }
 
-void pmuctr_task_hooks_put(struct mm_struct *mm)
+void pmuctr_task_hooks_put(struct pmuctr_session *session)
 {
+	struct mm_struct *mm = session->mm;
+
+	if (!session->hooked)
+		return;
+	mutex_lock(&task_hooks_lock);
 	/*
 	 * Another thread may be in a fork that has copied the mm's user access
 	 * and has yet to reach the probe. Nothing tells when that is over.
@@ -191,6 +194,7 @@ void pmuctr_task_hooks_put(struct mm_struct *mm)
 		task_hooks_linger = true;
 	if (!--task_hooks_users && !task_hooks_linger)
 		task_hooks_off(HOOK_SWITCH);
+	mutex_unlock(&task_hooks_lock);
 }
 
 static void match_hook(struct tracepoint *tracepoint, void *unused)

@@ -2,16 +2,16 @@
 #ifndef PMUCTR_SCHED_H
 #define PMUCTR_SCHED_H
 
-struct mm_struct;
+struct pmuctr_session;
 
 int pmuctr_hooks_init(void);
 void pmuctr_hooks_exit(void);
 
-/* The rest need the write side of pmuctr_lock. */
+/* These patch the kernel, which is slow: do not hold pmuctr_lock. */
 
-/* Fork, exec and exit: wanted while there are contexts. Calls nest. */
-int pmuctr_task_hooks_get(void);
-void pmuctr_task_hooks_put(struct mm_struct *mm);
+/* Fork, exec and exit: wanted from a session's first context to its end. */
+int pmuctr_task_hooks_get(struct pmuctr_session *session);
+void pmuctr_task_hooks_put(struct pmuctr_session *session);
 
 /* The context switch: wanted during a lease. */
 int pmuctr_switch_hook_on(void);

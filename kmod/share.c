@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Sharing the machine: counters, user access, and the lease on the PMU. */
+/* Sharing the PMU among contexts: its counters, and user access to them. */
 #include <linux/delay.h>
-#include <linux/workqueue.h>
+#include <linux/mm_types.h>
 
 #include "context.h"
 #include "family.h"
+#include "lease.h"
 #include "share.h"
+#include "work.h"
 
 #define SWEEP_INTERVAL (HZ / 4)
 /* Long enough for a thread that was preempted in mid-read to run again. */
@@ -13,12 +15,16 @@
 
 static void sweep(struct work_struct *work);
 
-/* All under pmuctr_lock. */
+/* Under the write side of pmuctr_lock, or the read side and this lock. */
+static DEFINE_SPINLOCK(shares_lock);
 static LIST_HEAD(users);
 static u64 held_on_cpus;
 static unsigned int secrets;
-static bool claimed_lately;
-static unsigned int sweeps_since_loss;
+
+static unsigned int sweeps_since_loss; /* under the write side */
+/* Bids that wait to become secrets. New grants would make that endless. */
+static atomic_t waiting_secrets;
+static atomic_t claimed_lately;
 static DECLARE_DELAYED_WORK(sweeper, sweep);
 
 static void recount_cpu_holders(u64 before, u64 after)
@@ -42,7 +48,7 @@ static void set_claim(struct pmuctr_context *context,
 
 	if (!context->root.task)
 		recount_cpu_holders(old->counters, claim->counters);
-	secrets += claim->secret - old->secret;
+	WRITE_ONCE(secrets, secrets + claim->secret - old->secret);
 	*old = *claim;
 }
 
@@ -53,20 +59,43 @@ static void drop_grant(struct pmuctr_context *context)
 	context->share.granted = false;
 }
 
-void pmuctr_share_yield(struct pmuctr_context *context)
+static void leave_users_if_idle(struct pmuctr_share *share)
+{
+	if (share->counting || share->granted || list_empty(&share->link))
+		return;
+	list_del_init(&share->link);
+	pmuctr_lease_drop();
+}
+
+/* Once the slots have stopped or ended. */
+static void yield_counters(struct pmuctr_context *context)
 {
 	static const struct pmuctr_claim nothing;
 
+	spin_lock(&shares_lock);
 	set_claim(context, &nothing);
 	context->share.counting = false;
-	if (!context->share.granted)
-		list_del_init(&context->share.link);
+	leave_users_if_idle(&context->share);
+	spin_unlock(&shares_lock);
+}
+
+void pmuctr_share_stop(struct pmuctr_context *context)
+{
+	struct pmuctr_slot *slot;
+
+	for_each_slot_in(slot, context)
+		pmuctr_slot_change(slot, pmuctr_slot_stop, NULL);
+	pmuctr_alarm_set(&context->alarm, 0);
+	/* After the slots, so that it covers their counts. */
+	if (context->share.counting && pmuctr_lease_lost())
+		context->share.cut_off = true;
+	yield_counters(context);
 }
 
 void pmuctr_share_leave(struct pmuctr_context *context)
 {
 	drop_grant(context);
-	pmuctr_share_yield(context);
+	yield_counters(context);
 }
 
 /* The thread is not executing, so its hint cannot change under us. */
@@ -88,8 +117,7 @@ static void try_revoke(struct pmuctr_context *context)
 	if (READ_ONCE(context->root.user_access))
 		return;
 	drop_grant(context);
-	if (!context->share.counting)
-		list_del_init(&context->share.link);
+	leave_users_if_idle(&context->share);
 }
 
 static bool unwanted(const struct pmuctr_context *context)
@@ -120,7 +148,7 @@ static void evict(struct pmuctr_context *context)
 	if (unwanted(context))
 		pmuctr_slot_change(&context->root, stop_if_unwanted, &parked);
 	if (parked)
-		pmuctr_share_yield(context);
+		yield_counters(context);
 }
 
 /* Tells which of a rival's counters stand in the way of @wanted. */
@@ -174,7 +202,7 @@ static u64 held_by_others(struct pmuctr_context *context, judge *held,
 {
 	struct pmuctr_context *rival, *next;
 	struct pmuctr_slot *slot;
-	u64 counters = 0;
+	u64 counters = pmuctr_pmu.foreign;
 
 	for_each_slot_in(slot, context)
 		counters |= held_beside(slot, held, wanted);
@@ -202,38 +230,34 @@ static int make_room(struct pmuctr_context *context, u64 wanted, u64 *taken)
 }
 
 /* User access opens every counter, so it cannot stand beside a secret one. */
-static int revoke_all(void)
+static int revoke_all(struct pmuctr_bid *bid)
 {
-	unsigned long deadline = jiffies + READER_PATIENCE;
+	struct pmuctr_context *context, *next;
+	int error = 0;
 
-	for (;;) {
-		struct pmuctr_context *context, *next, *stalled = NULL;
-
-		list_for_each_entry_safe(context, next, &users, share.link) {
-			try_revoke(context);
-			if (context->share.granted)
-				stalled = context;
-			cond_resched();
+	list_for_each_entry_safe(context, next, &users, share.link) {
+		try_revoke(context);
+		if (context->share.granted) {
+			bid->stalled = pid_nr(context->root.pid);
+			error = -EAGAIN;
 		}
-		if (!stalled)
-			break;
-		if (time_after(jiffies, deadline)) {
-			pr_info_ratelimited(
-				"thread %d is stalled in a read of the counters: continue or end it\n",
-				pid_nr(stalled->root.pid));
-			return -EAGAIN;
-		}
-		fsleep(USEC_PER_MSEC);
+		cond_resched();
 	}
-	if (pmuctr_pmu.revoke_strays)
+	if (error && !bid->waiting) {
+		bid->waiting = true;
+		bid->deadline = jiffies + READER_PATIENCE;
+		atomic_inc(&waiting_secrets);
+	}
+	if (!error && pmuctr_pmu.revoke_strays)
 		pmuctr_pmu.revoke_strays();
-	return 0;
+	return error;
 }
 
 static bool lacks_grant(const struct pmuctr_context *context,
 			const struct pmuctr_claim *claim)
 {
-	return claim->user_read && !secrets && !context->share.granted;
+	return claim->user_read && !context->share.granted &&
+	       !READ_ONCE(secrets) && !atomic_read(&waiting_secrets);
 }
 
 bool pmuctr_share_holds(const struct pmuctr_context *context,
@@ -247,46 +271,62 @@ bool pmuctr_share_holds(const struct pmuctr_context *context,
 	       !lacks_grant(context, claim);
 }
 
-static int join_users(void)
+int pmuctr_bid_begin(struct pmuctr_bid *bid)
 {
-	int error;
+	int error = pmuctr_lease_hold();
 
-	claimed_lately = true;
-	if (pmuctr_leased())
-		return pmuctr_lease_lost() ? -EBUSY : 0;
-	sweeps_since_loss = 0;
-	error = pmuctr_lease_take();
-	if (!error)
-		mod_delayed_work(pmuctr_workqueue, &sweeper, SWEEP_INTERVAL);
-	return error;
+	*bid = (struct pmuctr_bid){};
+	if (error)
+		return error;
+	atomic_set(&claimed_lately, true);
+	queue_delayed_work(pmuctr_workqueue, &sweeper, SWEEP_INTERVAL);
+	return 0;
+}
+
+bool pmuctr_bid_wait(struct pmuctr_bid *bid)
+{
+	if (time_after(jiffies, bid->deadline)) {
+		pr_info_ratelimited(
+			"thread %d is stalled in a read of the counters: continue or end it\n",
+			bid->stalled);
+		return false;
+	}
+	fsleep(USEC_PER_MSEC);
+	return true;
+}
+
+void pmuctr_bid_end(struct pmuctr_bid *bid)
+{
+	if (bid->waiting)
+		atomic_dec(&waiting_secrets);
+	pmuctr_lease_drop();
 }
 
 int pmuctr_share_claim(struct pmuctr_context *context,
-		       const struct pmuctr_claim *claim, u64 *taken)
+		       const struct pmuctr_claim *claim, struct pmuctr_bid *bid)
 {
 	struct pmuctr_share *share = &context->share;
 	int error;
 
-	error = make_room(context, claim->counters, taken) ?: join_users();
+	if (pmuctr_lease_lost())
+		return -EBUSY;
+	sweeps_since_loss = 0;
+	error = make_room(context, claim->counters, &bid->taken);
 	if (!error && claim->secret && !secrets)
-		error = revoke_all();
+		error = revoke_all(bid);
 	if (error)
 		return error;
 
 	set_claim(context, claim);
 	share->counting = true;
-	if (list_empty(&share->link))
+	if (list_empty(&share->link)) {
 		list_add(&share->link, &users);
+		pmuctr_lease_hold_again();
+	}
 	if (lacks_grant(context, claim))
 		share->granted = !pmuctr_pmu.grant ||
 				 pmuctr_pmu.grant(context->session->mm);
 	return 0;
-}
-
-void pmuctr_share_settle(void)
-{
-	if (list_empty(&users))
-		pmuctr_lease_return();
 }
 
 static bool idle_since_last_sweep(struct pmuctr_context *context)
@@ -301,11 +341,12 @@ static bool idle_since_last_sweep(struct pmuctr_context *context)
 
 static void sweep_context(struct pmuctr_context *context, bool lease_lost)
 {
-	if (lease_lost && context->share.counting)
-		context->share.cut_off = true;
 	/* A child may keep the descriptor open, but can never use it. */
-	if (lease_lost || !atomic_read(&context->session->mm->mm_users))
-		pmuctr_context_halt(context);
+	if (lease_lost || !atomic_read(&context->session->mm->mm_users)) {
+		mutex_lock(&context->mutex);
+		pmuctr_share_stop(context);
+		mutex_unlock(&context->mutex);
+	}
 	if (idle_since_last_sweep(context) ||
 	    !atomic_read(&context->live_slots))
 		evict(context);
@@ -326,13 +367,13 @@ static void sweep(struct work_struct *work)
 		sweep_context(context, lease_lost);
 		cond_resched();
 	}
+	up_write(&pmuctr_lock);
+
 	/* Taking the lease is slow, so it outlasts a short pause. */
-	if (!claimed_lately || lease_lost)
-		pmuctr_share_settle();
-	claimed_lately = false;
+	if (!atomic_xchg(&claimed_lately, false) || lease_lost)
+		pmuctr_lease_settle();
 	if (pmuctr_leased())
 		queue_delayed_work(pmuctr_workqueue, &sweeper, SWEEP_INTERVAL);
-	up_write(&pmuctr_lock);
 }
 
 void pmuctr_share_exit(void)

@@ -13,9 +13,12 @@ struct pmuctr_claim {
 	bool user_read;
 };
 
-/* Changes under the write side of pmuctr_lock. */
+/*
+ * Changes under the write side of pmuctr_lock. A stop, which only gives things
+ * up, needs no more than the read side and the context's mutex.
+ */
 struct pmuctr_share {
-	struct list_head link; /* among the users of the lease, or empty */
+	struct list_head link; /* among the holders of the lease, or empty */
 	struct pmuctr_claim claim;
 	bool counting;
 	bool cut_off; /* since its configuration, by the loss of the lease */
@@ -23,19 +26,31 @@ struct pmuctr_share {
 	u32 last_epoch;
 };
 
-/* Under either side of pmuctr_lock: is there nothing to change? */
+/* With the context's mutex held: is there nothing to change? */
 bool pmuctr_share_holds(const struct pmuctr_context *context,
 			const struct pmuctr_claim *claim);
 
+/* A run of attempts at a claim, between which no lock is held. */
+struct pmuctr_bid {
+	u64 taken; /* with ENOSPC, the counters that others hold */
+	pid_t stalled; /* with EAGAIN, a thread that is inside its read loop */
+	unsigned long deadline;
+	bool waiting; /* for such threads */
+};
+
+/* With no lock held. These take the lease, and let go of it. */
+int pmuctr_bid_begin(struct pmuctr_bid *bid);
+void pmuctr_bid_end(struct pmuctr_bid *bid);
+/* With no lock held, after EAGAIN. Sleeps, or says that patience has run out. */
+bool pmuctr_bid_wait(struct pmuctr_bid *bid);
+
 /* Under the write side. The caller reconfigures the slots before it lets go. */
 int pmuctr_share_claim(struct pmuctr_context *context,
-		       const struct pmuctr_claim *claim, u64 *taken);
-/* Under the write side, once the slots have stopped or ended. */
-void pmuctr_share_yield(struct pmuctr_context *context);
+		       const struct pmuctr_claim *claim, struct pmuctr_bid *bid);
+/* Under either side and the context's mutex. Stops the slots too. */
+void pmuctr_share_stop(struct pmuctr_context *context);
 /* Under the write side, once the slots have ended. */
 void pmuctr_share_leave(struct pmuctr_context *context);
-/* Under the write side: gives the PMU back now, if nobody is using it. */
-void pmuctr_share_settle(void);
 
 void pmuctr_share_exit(void);
 

@@ -190,15 +190,16 @@ struct visit {
 	bool chase; /* its target may be running without it */
 };
 
-/* A thread may have several slots that give it access. */
-static void close_access_if_last(struct pmuctr_cpu *cpu)
+void pmuctr_user_access_restore(void)
 {
-	struct pmuctr_slot *slot;
+	struct pmuctr_cpu *cpu = this_cpu_ptr(&pmuctr_cpus);
+	struct pmuctr_slot *slot = cpu->loaded;
 
-	for (slot = cpu->loaded; slot; slot = slot->next_loaded)
-		if (slot->user_access)
-			return;
-	pmuctr_user_access(false);
+	/* A thread may have several slots that give it access. */
+	while (slot && !slot->user_access)
+		slot = slot->next_loaded;
+	if (cpu->ready)
+		pmuctr_user_access(slot);
 }
 
 static void change_here(struct pmuctr_cpu *cpu, struct visit *visit)
@@ -222,7 +223,7 @@ static void change_here(struct pmuctr_cpu *cpu, struct visit *visit)
 		visit->fn(slot, visit->argument);
 
 	if (loaded && had_access && !slot->user_access)
-		close_access_if_last(cpu);
+		pmuctr_user_access_restore();
 	if (!wants_loading(slot))
 		return;
 	if (slot->target != current && slot->target != cpu)
@@ -380,6 +381,8 @@ void pmuctr_slot_clear(struct pmuctr_slot *slot, unsigned int event_count)
 
 	slot->event_count = event_count;
 	slot->events_end = &slot->events[event_count];
+	slot->in_guest = false;
+	slot->counted_guest = false;
 	memset(slot->time, 0, sizeof(slot->time));
 	memset(slot->software, 0, sizeof(slot->software));
 	for (i = 0; i < event_count; i++) {
@@ -438,6 +441,9 @@ void pmuctr_slot_sum(struct pmuctr_slot *slot, void *argument)
 				(u32)event->start;
 	for (i = 0; i < slot->event_count; i++)
 		counts->value[i] += slot->events[i].count;
+
+	if (slot->counted_guest)
+		counts->status |= PMUCTR_STATUS_GUEST;
 
 	for (i = 0; i < PMUCTR_MAX_KINDS; i++)
 		counts->time[i] += slot->time[i];

@@ -34,6 +34,7 @@ struct pmuctr_tally {
 	u64 count; /* up to the last time that the counter was started */
 	u64 next_overflow; /* as a count */
 	s32 start; /* what the counter was started with */
+	u64 guest_filter; /* the bits that its control has gained, in a guest */
 };
 
 struct pmuctr_slot {
@@ -53,6 +54,8 @@ struct pmuctr_slot {
 	bool user_access;
 	bool vforked;
 	bool shares_tls;
+	bool in_guest; /* its task is in a KVM guest, or between two entries */
+	bool counted_guest; /* for want of a filter */
 	u64 loaded_at; /* in ticks */
 	u64 runtime_at_load; /* the scheduler's; 0 if loaded in mid-slice */
 

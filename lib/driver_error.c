@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /* Turns the module's errors into PAPI's codes, each with its cause and cure. */
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "cancel.h"
 #include "driver.h"
 #include "error.h"
 
@@ -28,11 +26,15 @@ static const struct explanation context_errors[] = {
 	{ EACCES, PAPI_EPERM,
 	  "counting kernel mode or a whole CPU needs CAP_PERFMON; run as root, or count in PAPI_DOM_USER, or have the administrator open kernel mode to all with the module's allow_kernel=1" },
 	{ ENOSPC, PAPI_ECNFLCT,
-	  "another event set or program (such as 'pmuctr stat') holds counters that these events need; count fewer events, multiplex them, or stop the other" },
+	  "another event set or program (such as 'pmuctr stat'), or the firmware, holds counters that these events need; count fewer events, multiplex them, or stop the other" },
 	{ EBUSY, PAPI_ECNFLCT,
 	  "perf_event holds the PMU, for perf or for a program like it; stop that program ('pmuctr doctor' names it)" },
+	{ ENOLCK, PAPI_ECNFLCT,
+	  "the NMI watchdog holds the PMU, and the module may not pause it (pause_watchdog=0) or could not (its log says why); turn it off with 'sudo sysctl kernel.nmi_watchdog=0'" },
+	{ EREMOTE, PAPI_ECNFLCT,
+	  "KVM has handed the PMU to a guest; stop that guest, or load kvm_intel or kvm_amd without enable_mediated_pmu" },
 	{ EADDRINUSE, PAPI_ECNFLCT,
-	  "the firmware, or a program that writes MSRs (such as LIKWID or pcm), has a counter running; stop the program, or turn off power monitoring in the firmware's set-up" },
+	  "the firmware, or a program that writes MSRs (such as LIKWID or pcm), has every general counter running; stop the program, or turn off power monitoring in the firmware's set-up" },
 	{ EIO, PAPI_ENOCNTR,
 	  "the counters ignore what is written to them, as under a hypervisor that only pretends to have a PMU; enable its virtual PMU" },
 	{ EOPNOTSUPP, PAPI_ENOSUPP,
@@ -75,28 +77,10 @@ static const struct explanation *find(const struct explanation *list, int error)
 	return NULL;
 }
 
-static bool watchdog_is_on(void)
-{
-	int cancel_state = pc_cancel_disable();
-	int fd = open("/proc/sys/kernel/nmi_watchdog", O_RDONLY | O_CLOEXEC);
-	char setting = '0';
-
-	if (fd >= 0) {
-		(void)!read(fd, &setting, 1);
-		close(fd);
-	}
-	pc_cancel_restore(cancel_state);
-	return setting != '0';
-}
-
 int pc_driver_fail(int error)
 {
 	const struct explanation *known = find(context_errors, error);
 
-	if (error == -EBUSY && watchdog_is_on())
-		return pc_fail_because(
-			PAPI_ECNFLCT,
-			"the NMI watchdog holds the PMU; turn it off with 'sudo sysctl kernel.nmi_watchdog=0'");
 	if (known)
 		return pc_fail_because(known->code, "%s", known->text);
 	errno = -error;

@@ -3,6 +3,7 @@
 #define PMUCTR_COMPAT_MM_H
 
 #include <linux/mm.h>
+#include <linux/sched/mm.h>
 
 #include "kernel_features.h"
 
@@ -12,6 +13,22 @@ static inline void vm_flags_mod(struct vm_area_struct *vma, vm_flags_t set,
 {
 	vma->vm_flags = (vma->vm_flags | set) & ~clear;
 }
+#endif
+
+#if defined(CONFIG_MEMCG) && !defined(HAVE_EXPORT_int_active_memcg)
+/* The kernel's own does not link. We call it in tasks only. */
+static inline struct mem_cgroup *set_task_memcg(struct mem_cgroup *memcg)
+{
+	swap(current->active_memcg, memcg);
+	return memcg;
+}
+
+#define set_active_memcg set_task_memcg
+#endif
+
+/* What every address in user space is below, whoever is running. */
+#ifndef TASK_SIZE_MAX
+#define TASK_SIZE_MAX TASK_SIZE_64
 #endif
 
 #endif

@@ -1,6 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Every kernel change that the module adapts to. probe.sh tries each part. */
+/*
+ * Every kernel change that the module adapts to. probe.sh tries each part, and
+ * looks up the symbol of each EXPORT line.
+ */
 #include <linux/types.h>
+
+/* EXPORT acpi_cpu_get_madt_gicc from 6.0 */
+/* EXPORT cr4_update_irqsoff until 6.19, then to KVM alone */
+/* EXPORT int_active_memcg from 5.14, for set_active_memcg() */
+/* EXPORT irq_force_affinity from 5.14 */
+/* EXPORT sched_setattr_nocheck from 5.14 */
+
+#ifdef TEST_IRQ_WORK_HARD
+/* 5.11: an irq_work's flags have helpers. */
+#include <linux/irq_work.h>
+struct irq_work test = IRQ_WORK_INIT_HARD(NULL);
+typeof(irq_work_is_busy) *busy;
+#endif
+
+#ifdef TEST_OPEN_ROOT_MNT
+/* 5.14: file_open_root() takes a path, and this a mount. */
+#include <linux/fs.h>
+typeof(file_open_root_mnt) *test;
+#endif
+
+#ifdef TEST_SWITCH_PREV_STATE
+/* 5.18: sched_switch gained an argument. */
+#include <trace/events/sched.h>
+void (*test)(bool, struct task_struct *, struct task_struct *,
+	     unsigned int) = trace_sched_switch;
+#endif
+
+#ifdef TEST_ONE_PERF_CONTEXT
+/* 6.2: a task has one perf context, and no array of them. */
+#include <linux/sched.h>
+struct perf_event_context **test = &((struct task_struct *)0)->perf_event_ctxp;
+#endif
 
 #ifdef TEST_VM_FLAGS_MOD
 /* 6.3: vm_flags may no longer be written directly. */
@@ -14,10 +49,10 @@ typeof(vm_flags_mod) *test;
 void (*test)(void) = leave_mm;
 #endif
 
-#ifdef TEST_SYSTEM_SUPPORTS_PMUV3
-/* 6.15: KVM asks the CPU, and not perf's driver, whether there is a PMU. */
-#include <asm/cpufeature.h>
-typeof(system_supports_pmuv3) *test;
+#ifdef TEST_KVM_IMMEDIATE_EXIT
+/* 6.9: one change gave an argument to this and to x86's kvm_entry. */
+#include <linux/kvm_host.h>
+typeof(((struct kvm_x86_ops *)0)->vcpu_run(NULL, 0)) *test;
 #endif
 
 #ifdef TEST_MSRQ
@@ -47,4 +82,25 @@ void (*test)(struct task_struct *, u64) = trace_task_newtask;
 /* 6.19: a partition of a per-CPU interrupt is no longer an interrupt. */
 #include <linux/irq.h>
 typeof(irq_get_percpu_devid_partition) *test;
+#endif
+
+#ifdef TEST_EXEC_STATE
+/* 7.2: whether a task may be dumped moved here from its mm. */
+#include <linux/sched/exec_state.h>
+#endif
+
+#ifdef TEST_ARM_PMU
+/* Any release: what arch/arm64/kmod/borrow.c needs of the kernel's driver. */
+#include <linux/perf/arm_pmu.h>
+extern struct arm_pmu pmu;
+extern struct pmu_hw_events events;
+irqreturn_t (**handle_irq)(struct arm_pmu *) = &pmu.handle_irq;
+void (**start)(struct arm_pmu *) = &pmu.start;
+void (**stop)(struct arm_pmu *) = &pmu.stop;
+void (**reset)(void *) = &pmu.reset;
+struct cpumask *cpus = &pmu.supported_cpus;
+struct pmu_hw_events __percpu **per_cpu_events = &pmu.hw_events;
+struct arm_pmu **owner = &events.percpu_pmu;
+unsigned long (*used)[BITS_TO_LONGS(ARMPMU_MAX_HWEVENTS)] = &events.used_mask;
+int *irq = &events.irq;
 #endif

@@ -36,11 +36,15 @@ int pc_set_check_counts(const struct pc_set *set,
 	if (pc_unlikely(counts->status & PMUCTR_STATUS_REVOKED))
 		return pc_fail_because(
 			PAPI_ECLOST,
-			"the counts are short: either a task executed a set-user-ID or unreadable program (count it as the user that it becomes), or perf_event took the PMU back (end the program that uses perf, and run this one again)");
+			"the counts are short: either a task executed a set-user-ID or unreadable program (count it as the user that it becomes), or perf_event or a KVM guest took the PMU (end that program or guest, and run this one again)");
 	if (pc_unlikely(counts->status & PMUCTR_STATUS_MISSED))
 		return pc_fail_because(
 			PAPI_ECLOST,
 			"the counts are short: a child could not be counted, for lack of memory or counters or because of the module's limit of tasks (see pmuctr(4))");
+	if (pc_unlikely(counts->status & PMUCTR_STATUS_GUEST))
+		return pc_fail_because(
+			PAPI_ECLOST,
+			"the counts are incomplete: a task ran a KVM guest, whose events Intel's counters cannot tell from the task's own; count threads that run no vCPU, or whole CPUs");
 	for (int kind = 0; kind < PMUCTR_MAX_KINDS; kind++)
 		if (counts->time[kind] > (since ? since[kind] : 0))
 			visited |= 1U << kind;

@@ -68,7 +68,8 @@ void pc_ledger_enter(struct pc_ledger *ledger, const struct pc_set *set,
 
 	pc_ledger_summary(ledger, turn, &sum);
 	STORE(ledger->status,
-	      sum.status & (PMUCTR_STATUS_REVOKED | PMUCTR_STATUS_MISSED));
+	      sum.status & (PMUCTR_STATUS_REVOKED | PMUCTR_STATUS_MISSED |
+			    PMUCTR_STATUS_GUEST));
 	for (int i = 0; i < PMUCTR_MAX_KINDS; i++)
 		STORE(ledger->time[i], sum.time[i]);
 	for (int i = 0; i < PMUCTR_SOFTWARE_COUNTS; i++)

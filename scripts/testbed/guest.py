@@ -60,7 +60,7 @@ def prepare(guest: Guest) -> kernel.Kernel:
     guest.machine = guest.machine or kernel.default_machine(guest.kernel)
     guest.check()
     need("build", "guest", *["cross"] * (guest.arch != HOST_ARCH))
-    result = kernel.find(guest.arch, guest.kernel)
+    result = kernel.find(guest.arch, guest.kernel, guest.kvm)
     qemu.binary(guest)
     return result
 

@@ -22,6 +22,13 @@ DRIVERS = {
         "../arch/x86/kernel/msr",
     ),
 }
+KVM_DRIVERS = (
+    "../virt/lib/irqbypass",
+    "char/hw_random/rng-core",
+    "../arch/x86/kvm/kvm",
+    "crypto/ccp/ccp",
+    "../arch/x86/kvm/kvm-amd",
+)
 IMAGES = {"arm64": "arch/arm64/boot/Image", "x86_64": "arch/x86/boot/bzImage"}
 
 NEEDED = (
@@ -57,7 +64,7 @@ def default_machine(name: str) -> str:
     return "arm64"
 
 
-def from_build(arch: str, build: Path) -> Kernel:
+def from_build(arch: str, build: Path, drivers: tuple[str, ...]) -> Kernel:
     enabled = enabled_options(build)
     if arch.upper() not in enabled:
         raise Error(f"{build} is not an {arch} kernel: choose its --machine")
@@ -70,15 +77,16 @@ def from_build(arch: str, build: Path) -> Kernel:
     image = build / IMAGES[arch]
     if not image.is_file():
         raise Error(f"{image} is missing: build the kernel first")
-    modules = [build / "drivers" / f"{d}.ko" for d in DRIVERS[arch]]
+    modules = [build / "drivers" / f"{d}.ko" for d in drivers]
     return Kernel(image, [m for m in modules if m.exists()], f"KDIR={build}")
 
 
-def find(arch: str, name: str) -> Kernel:
+def find(arch: str, name: str, kvm: bool) -> Kernel:
+    drivers = DRIVERS[arch] + KVM_DRIVERS * kvm
     if name not in NAMES:
-        return from_build(arch, Path(name).absolute())
+        return from_build(arch, Path(name).absolute(), drivers)
     folder = cached("scripts/kernel", "dir", arch, name)
-    modules = [folder / "modules" / f"{Path(d).name}.ko" for d in DRIVERS[arch]]
+    modules = [folder / "modules" / f"{Path(d).name}.ko" for d in drivers]
     return Kernel(
         folder / "image", [m for m in modules if m.exists()], f"KERNEL={name}"
     )

@@ -44,7 +44,8 @@ class Guest:
     cpu_option: list[str] = field(default_factory=list)
     qemu: list[str] = field(default_factory=list)
     no_module: bool = False
-    perf_driver: bool = False
+    no_perf_driver: bool = False
+    kvm: bool = False
     append: list[str] = field(default_factory=list)
     make: list[str] = field(default_factory=list)
     command: list[str] = field(default_factory=list)
@@ -64,6 +65,8 @@ class Guest:
             raise Error("--cpus must be from 1 to 8")
         if self.arch != "arm64" and (self.acpi or self.el2):
             raise Error("--acpi and --el2 are for --machine arm64")
+        if self.kvm and not self.machine.startswith("amd"):
+            raise Error("--kvm is for AMD machines; on arm64, --el2 has KVM")
         if self.stock and (self.skid or self.unlike):
             raise Error("--skid and --unlike do not work with --stock")
         if self.stock and self.arch != "arm64" and self.loads_module:
@@ -94,7 +97,8 @@ def parser() -> argparse.ArgumentParser:
     add = result.add_argument
     add("--machine", choices=MACHINES, help="default: arm64")
     add("--kernel", metavar="NAME|DIR",
-        help="6.1 (default), 6.12, rt, 16k, no-perf, debug or a build folder")
+        help="5.10, 6.1 (default), 6.12, 7.3, rt, 16k, no-perf, debug "
+        "or a build folder")
     add("--cpus", type=int, metavar="N", help="default: 1")
     add("--memory", type=int, metavar="MIB",
         help="beyond what the files take; default: 512")
@@ -136,8 +140,10 @@ def parser() -> argparse.ArgumentParser:
     add = result.add_argument_group("the guest's software").add_argument
     add("--no-module", action="store_true",
         help="leave the module, $PMUCTR_MODULE, unloaded")
-    add("--perf-driver", action="store_true",
-        help="arm64: let the kernel's own driver take the PMU")
+    add("--no-perf-driver", action="store_true",
+        help="arm64: keep the kernel's own PMU driver from starting")
+    add("--kvm", action="store_true",
+        help="AMD: load KVM, so that the guest can have guests; see also --el2")
     add("--append", action="append", metavar="TEXT",
         help="add to the kernel's command line")
     add("--make", action="append", type=assignment, metavar="NAME=VALUE",

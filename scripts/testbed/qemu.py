@@ -88,13 +88,13 @@ def boot_arguments(guest: Guest) -> str:
     words = ["panic=-1", "cryptomgr.notests", "nokaslr", "audit=0"]
     words.append("loglevel=7" if guest.verbose else "loglevel=5")
     if guest.arch == "x86_64":
-        words += ["console=ttyS0", "nmi_watchdog=0", "tsc=reliable"]
+        words += ["console=ttyS0", "tsc=reliable"]
         if guest.kernel == "debug":
             # Checked, ACPI's loop that routes interrupts runs past its timeout.
             words.append("pci=noacpi")
     else:
         words.append("console=ttyAMA0")
-        if not (guest.peer or guest.perf_driver):
+        if guest.no_perf_driver:
             skipped += ARM_PMU_INITCALLS
     if guest.acpi:
         words.append("acpi=force")

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* CPUs that go and come back. */
+#include <sys/param.h>
+
 #include "kmod.h"
+#include "perf.h"
 
 #define CYCLES 200
 
@@ -44,6 +47,33 @@ TEST_F_TIMEOUT(hotplug, counts_stay_exact_through_200_cycles, 600)
 		worker_finish(operator);
 		count += page_value(&self->context, 0);
 		EXPECT_SPIN(PASSES + i * 1000, count);
+	}
+}
+
+/* Each round has the CPU go and come at another point of the exchange. */
+TEST_F_TIMEOUT(hotplug, perf_and_we_take_200_turns_across_it, 600)
+{
+	for (int round = 0; round < CYCLES; round++) {
+		int leaves = round % 3, returns = round / 3 % 3;
+
+		for (int step = 0; step < 3; step++) {
+			if (step == leaves)
+				ASSERT_TRUE(set_cpu_online(1, false));
+			if (step == MAX(leaves, returns))
+				ASSERT_TRUE(set_cpu_online(1, true));
+			if (step == 0) {
+				open_self(&self->context);
+				count_on(&self->context, 0);
+			} else if (step == 1) {
+				pin_to_cpu(leaves == 2 || returns < 2);
+				ASSERT_TRUE(perf_is_kept_out());
+				EXPECT_SPIN(PASSES,
+					    count_spin(page_value,
+						       &self->context, PASSES));
+				release(&self->context);
+			}
+		}
+		ASSERT_TRUE(perf_counts_on_each_cpu());
 	}
 }
 

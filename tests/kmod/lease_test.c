@@ -1,19 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* On x86, perf_event and the module hold the PMU in turn. */
+/* perf_event and the module hold the PMU in turn. */
 #include <fcntl.h>
 
 #include "kmod.h"
 #include "perf.h"
 
-#define WATCHDOG "/proc/sys/kernel/nmi_watchdog"
 #define RDPMC "/sys/bus/event_source/devices/cpu/rdpmc"
-#define MSR_WRITES "/sys/module/msr/parameters/allow_writes"
-
-#define INTEL_SELECT_1 0x187
-#define AMD_SELECT_1 0xc0010202
-#define AMD_LEGACY_SELECT_1 0xc0010001
-#define AMD_LEGACY_COUNTERS 4
-#define SELECT_USER_ENABLED 0x410000
 
 FIXTURE(lease)
 {
@@ -24,11 +16,11 @@ FIXTURE_SETUP(lease)
 {
 	int event;
 
-	REQUIRE(pmu_info()->vendor != PMUCTR_VENDOR_ARM, "x86");
 	REQUIRE_GUEST("a PMU that nobody else uses");
 	wait_for_release();
 	event = perf_open(0);
-	REQUIRE(event != -ENOENT, "perf_event's PMU driver");
+	REQUIRE(event != -ENOENT && event != -ENOSYS,
+ "perf_event's PMU driver");
 	ASSERT_GE(event, 0);
 	close(event);
 	open_self(&self->context);
@@ -36,8 +28,10 @@ FIXTURE_SETUP(lease)
 
 FIXTURE_TEARDOWN_PARENT(lease)
 {
-	write_setting(WATCHDOG, "0");
-	write_setting(RDPMC, "1");
+	if (machine_is_emulated()) {
+		write_setting(RDPMC, "1");
+		set_cpu_online(1, true);
+	}
 }
 
 TEST_F(lease, perf_counts_before_and_after_and_is_refused_during)
@@ -51,7 +45,7 @@ TEST_F(lease, perf_counts_before_and_after_and_is_refused_during)
 		configure(&self->context, events, 2);
 		for (int cpu = 0; cpu < machine_cpu_count(); cpu++) {
 			pin_to_cpu(cpu);
-			EXPECT_EQ(-EBUSY, perf_open(0));
+			EXPECT_TRUE(perf_is_kept_out());
 			EXPECT_SPIN(PASSES, count_spin(page_value,
 						       &self->context, PASSES));
 		}
@@ -112,20 +106,88 @@ TEST_F(lease, we_are_refused_while_perf_counts)
 	EXPECT_SPIN(PASSES, count_spin(page_value, &self->context, PASSES));
 }
 
-TEST_F(lease, we_are_refused_while_the_watchdog_is_on)
+static void job_open_perf(uint64_t unused)
 {
-	REQUIRE(write_setting(WATCHDOG, "1"), "the NMI watchdog");
-	EXPECT_EQ(EBUSY, try_count_on(&self->context, 0));
-	ASSERT_TRUE(write_setting(WATCHDOG, "0"));
-	ASSERT_EQ(0, try_count_on(&self->context, 0));
-	EXPECT_SPIN(PASSES, count_spin(page_value, &self->context, PASSES));
+	MUST(perf_open(0) >= 0);
 }
 
-TEST_F(lease, the_watchdog_does_not_disturb_us)
+TEST_F(lease, we_are_refused_while_perf_follows_a_task_that_sleeps)
 {
+	struct worker *sleeper = start_process();
+
+	worker_call(sleeper, job_open_perf, 0);
+	sleep_ms(10);
+	EXPECT_EQ(EBUSY, try_count_on(&self->context, 0));
+	end_worker(sleeper);
+	EXPECT_EQ(0, try_count_on(&self->context, 0));
+}
+
+TEST_F(lease, we_are_refused_while_perf_counts_one_cpu)
+{
+	int event = perf_open_on_cpu(machine_cpu_count() - 1);
+
+	ASSERT_GE(event, 0);
+	EXPECT_EQ(EBUSY, try_count_on(&self->context, 0));
+	close(event);
+	/* The CPUs that had been taken by then were given back. */
+	EXPECT_TRUE(perf_counts_on_each_cpu());
+}
+
+/* On Arm such an event waits, and perf keeps trying to start the PMU for it. */
+TEST_F(lease, a_perf_event_that_waits_does_not_disturb_us)
+{
+	int event;
+
 	count_on(&self->context, 0);
-	write_setting(WATCHDOG, "1");
+	event = perf_open(0);
+	for (int i = 0; i < 10; i++) {
+		pin_to_cpu(i);
+		sleep_ms(1);
+		/* Long enough for perf's rotation timer. */
+		EXPECT_SPIN(30 * PASSES,
+			    count_spin(page_value, &self->context, 30 * PASSES));
+	}
+	release(&self->context);
+	if (event >= 0) {
+		sleep_ms(20);
+		EXPECT_SPIN(PASSES, perf_count_spin(event, PASSES));
+	}
+}
+
+static void take_a_turn(struct __test_metadata *_metadata, int cpu)
+{
+	struct context context;
+
+	pin_to_cpu(cpu);
+	open_self(&context);
+	ASSERT_EQ(0, try_count_on(&context, cpu % 2));
+	EXPECT_TRUE(perf_is_kept_out());
+	EXPECT_SPIN(PASSES, count_spin(page_value, &context, PASSES));
+	release(&context);
+}
+
+TEST_F_TIMEOUT(lease, perf_and_we_take_200_turns, 600)
+{
+	ASSERT_TRUE(perf_counts_on_each_cpu());
+	for (int round = 0; round < 200; round++) {
+		take_a_turn(_metadata, round);
+		ASSERT_TRUE(perf_counts_on_each_cpu());
+	}
+}
+
+TEST_F(lease, a_cpu_that_is_offline_at_either_end_changes_hands_too)
+{
+	REQUIRE_CPUS(2);
+	ASSERT_TRUE(set_cpu_online(1, false));
+	count_on(&self->context, 0);
+	ASSERT_TRUE(set_cpu_online(1, true));
+	pin_to_cpu(1);
+	EXPECT_TRUE(perf_is_kept_out());
 	EXPECT_SPIN(PASSES, count_spin(page_value, &self->context, PASSES));
+	ASSERT_TRUE(set_cpu_online(1, false));
+	release(&self->context);
+	ASSERT_TRUE(set_cpu_online(1, true));
+	EXPECT_TRUE(perf_counts_on_each_cpu());
 }
 
 static void leave_perf_counts(uint64_t passes)
@@ -167,31 +229,6 @@ TEST_F(lease, perfs_late_cleaning_does_not_zero_our_counter)
 	worker_call(other, workload_spin, 1);
 	workload_spin(PASSES);
 	EXPECT_SPIN(2 * PASSES, page_value(&self->context, 0));
-}
-
-static off_t second_select(void)
-{
-	if (pmu_info()->vendor == PMUCTR_VENDOR_INTEL)
-		return INTEL_SELECT_1;
-	return general_counters() == AMD_LEGACY_COUNTERS ? AMD_LEGACY_SELECT_1 :
-							   AMD_SELECT_1;
-}
-
-TEST_F(lease, we_are_refused_while_a_program_runs_a_counter_by_msr)
-{
-	uint64_t select = SELECT_USER_ENABLED | usual_event(1).code, seen;
-	off_t address = second_select();
-	int msrs = open("/dev/cpu/0/msr", O_RDWR);
-
-	REQUIRE(msrs >= 0, "the msr driver");
-	ASSERT_TRUE(write_setting(MSR_WRITES, "on"));
-	ASSERT_EQ(sizeof(select), pwrite(msrs, &select, 8, address));
-	EXPECT_EQ(EADDRINUSE, try_count_on(&self->context, 0));
-	EXPECT_EQ(sizeof(seen), pread(msrs, &seen, 8, address));
-	EXPECT_EQ(select, seen);
-	select = 0;
-	ASSERT_EQ(sizeof(select), pwrite(msrs, &select, 8, address));
-	EXPECT_EQ(0, try_count_on(&self->context, 0));
 }
 
 TEST_F(lease, the_ioctl_serves_when_rdpmc_is_turned_off)

@@ -32,6 +32,11 @@ int perf_open(uint64_t period)
 			  0, -1);
 }
 
+int perf_open_on_cpu(int cpu)
+{
+	return open_event((struct perf_event_attr){}, -1, machine_cpu(cpu));
+}
+
 int perf_open_pinned_and_disabled(int cpu)
 {
 	return open_event((struct perf_event_attr){ .pinned = 1,
@@ -65,6 +70,29 @@ bool perf_counts_on_each_cpu(void)
 	close(events[0]);
 	close(events[1]);
 	return right;
+}
+
+bool perf_is_kept_out(void)
+{
+	struct perf_event_attr timed = {
+		.read_format = PERF_FORMAT_TOTAL_TIME_RUNNING
+	};
+	/* On Intel, the second would want a general counter. */
+	int events[2] = { open_event(timed, 0, -1), open_event(timed, 0, -1) };
+	bool out = true;
+
+	workload_spin(PERF_PASSES);
+	for (int i = 0; i < 2; i++) {
+		uint64_t count_and_time[2];
+
+		if (events[i] == -EBUSY)
+			continue;
+		MUST(read(events[i], count_and_time, sizeof(count_and_time)) ==
+		     sizeof(count_and_time));
+		out &= !count_and_time[0] && !count_and_time[1];
+		close(events[i]);
+	}
+	return out;
 }
 
 void wait_for_release(void)

@@ -19,7 +19,7 @@ static int interrupt_lines(void)
 
 	MUST(table);
 	while (fgets(line, sizeof(line), table))
-		count += strstr(line, "pmuctr") != NULL;
+		count += strstr(line, "pmuctr") || strstr(line, "arm-pmu");
 	fclose(table);
 	return count;
 }

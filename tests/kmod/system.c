@@ -7,6 +7,7 @@
 #include <linux/pmuctr.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -14,17 +15,24 @@
 #include "machine.h"
 #include "tasks.h"
 
+int try_load_file(const char *path, const char *parameters)
+{
+	int file = open(path, O_RDONLY | O_CLOEXEC), error;
+
+	MUST(file >= 0);
+	error = syscall(SYS_finit_module, file, parameters, 0) ? errno : 0;
+	close(file);
+	return error;
+}
+
 int try_load_module(const char *parameters)
 {
 	const char *path = getenv("PMUCTR_MODULE");
 	const struct group *group = getgrnam("pmuctr");
-	int file, error;
+	int error;
 
 	MUST(path && group);
-	file = open(path, O_RDONLY | O_CLOEXEC);
-	MUST(file >= 0);
-	error = syscall(SYS_finit_module, file, parameters, 0) ? errno : 0;
-	close(file);
+	error = try_load_file(path, parameters);
 	if (!error) {
 		MUST(!chown(PMUCTR_DEVICE, 0, group->gr_gid));
 		MUST(!chmod(PMUCTR_DEVICE, 0660));
@@ -50,6 +58,21 @@ void reload_module(const char *parameters)
 {
 	unload_module();
 	MUST(!try_load_module(parameters));
+}
+
+int log_lines_with(const char *text)
+{
+	char line[1024];
+	int log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK), count = 0;
+	ssize_t length;
+
+	MUST(log >= 0);
+	while ((length = read(log, line, sizeof(line) - 1)) > 0) {
+		line[length] = '\0';
+		count += strstr(line, text) != NULL;
+	}
+	close(log);
+	return count;
 }
 
 bool set_cpu_online(int index, bool online)

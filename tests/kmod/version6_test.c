@@ -65,22 +65,13 @@ TEST_F(version6, each_counter_counts_and_interrupts)
 	}
 }
 
-/* Two events would want a general counter too. */
 static bool perf_is_out_and_we_count(const struct context *context, int cpu)
 {
-	int events[2] = { perf_open(0), perf_open(0) };
-	bool out = true;
-
 	pin_to_cpu(cpu);
-	for (int i = 0; i < 2; i++)
-		out &= events[i] == -EBUSY ||
-		       !perf_count_spin(events[i], PASSES);
-	out &= count_matches(usual_type(), PASSES * SPIN_INSTRUCTIONS,
+	return perf_is_kept_out() &&
+	       count_matches(usual_type(), PASSES * SPIN_INSTRUCTIONS,
 			     CALL_OVERHEAD,
 			     count_spin(page_value, context, PASSES));
-	close(events[0]);
-	close(events[1]);
-	return out;
 }
 
 TEST_F(version6, perf_counts_before_and_after_but_not_during)

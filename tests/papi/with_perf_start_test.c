@@ -27,7 +27,14 @@ TEST(an_idle_program_lets_perf_in_and_is_then_told_of_it)
 
 	REQUIRE_GUEST("an idle PMU");
 	CALL(PAPI_start(set));
-	EXPECT_EQ(-1, open_perf_event());
+	/* On x86 perf is refused; on Arm its event waits. */
+	fd = open_perf_event();
+	if (fd >= 0) {
+		workload_spin(PASSES);
+		ASSERT_EQ(sizeof(value), read(fd, &value, sizeof(value)));
+		EXPECT_EQ(0, value);
+		close(fd);
+	}
 	CALL(PAPI_stop(set, NULL));
 	sleep_ms(IDLE_MS);
 	fd = open_perf_event();

@@ -55,6 +55,14 @@ doctor_names_a_running_perf() {
 	exits 0 pmuctr doctor
 }
 
+perf_fails_or_says_that_it_counted_nothing_while_we_count() {
+	counted -e instructions perf stat -e instructions:u work spin 1000 \
+		>said 2>&1 || true
+	matches said 'not counted|not supported|busy|BUSY'
+}
+
 exec 3>&1
-check_each stat_agrees_with_perf_on_a_loop stat_agrees_with_perf_on_gzip 	doctor_names_a_running_perf
+check_each stat_agrees_with_perf_on_a_loop stat_agrees_with_perf_on_gzip \
+	doctor_names_a_running_perf \
+	perf_fails_or_says_that_it_counted_nothing_while_we_count
 finish

@@ -20,6 +20,7 @@
 
 #define LABEL "%-9s"
 #define GROUP "pmuctr"
+#define WATCHDOG "/proc/sys/kernel/nmi_watchdog"
 #define TRIAL_PASSES 100000
 
 static void say(const char *label, const char *text)
@@ -42,7 +43,7 @@ static void say_problem(const char *sentence)
 static void check_installation(void)
 {
 	char lockdown[64], enforced[4];
-	struct utsname system;
+	struct utsname system = {};
 
 	if (!uname(&system) &&
 	    !pc_sysfs_count("/lib/modules/%s/*/pmuctr.ko*", system.release) &&
@@ -50,6 +51,9 @@ static void check_installation(void)
 		printf(LABEL
 		       "it is not installed for Linux %s; install the package pmuctr-dkms, or run 'sudo make dkms-install'\n",
 		       "first", system.release);
+	if (!strcmp(system.machine, "aarch64"))
+		say("note",
+		    "if modprobe says 'Device or resource busy', this kernel's PMU driver cannot lend the PMU; boot with initcall_blacklist=armv8_pmu_driver_init,arm_pmu_acpi_init");
 	pc_sysfs_line(lockdown, sizeof(lockdown),
 		      "/sys/kernel/security/lockdown");
 	pc_sysfs_line(enforced, sizeof(enforced),
@@ -155,6 +159,7 @@ static void name_rivals(void)
 
 static bool check_counting(void)
 {
+	bool had_watchdog = pc_sysfs_number(WATCHDOG) == 1;
 	int set = create_set();
 	long long count = 0;
 	int result = PAPI_add_event(set, PAPI_TOT_INS) ?: PAPI_start(set);
@@ -177,6 +182,9 @@ static bool check_counting(void)
 	}
 	printf(LABEL "a loop of %d passes counted %lld instructions\n", "ok",
 	       TRIAL_PASSES, count);
+	if (had_watchdog && pc_sysfs_number(WATCHDOG) == 0)
+		say("note",
+		    "the NMI watchdog is paused until a minute after the last count");
 	name_holders("note", PMUCTR_DEVICE, "also uses pmuctr");
 	return true;
 }
@@ -190,6 +198,9 @@ static void note_limits(void)
 		    "you may count user mode only; kernel mode needs CAP_PERFMON, or the module's allow_kernel=1");
 	if (!(flags & PMUCTR_INFO_CPU))
 		say("note", "counting whole CPUs needs CAP_PERFMON");
+	if (flags & PMUCTR_INFO_FOREIGN)
+		say("note",
+		    "the firmware, or a program that writes MSRs, has counters running, so fewer events fit and each read is a system call; 'sudo pmuctr regs' shows them");
 	if (pc_sysfs_number("/sys/bus/event_source/devices/cpu/rdpmc") == 0)
 		say("note",
 		    "rdpmc is turned off, so each read is a system call; write 1 to /sys/bus/event_source/devices/cpu/rdpmc");
@@ -215,7 +226,7 @@ const struct command pmuctr_doctor = {
 	.name = "pmuctr doctor",
 	.help = "Usage: pmuctr doctor\n"
 		"Try to count. If that fails, say why, who holds the PMU, and what cures it.\n"
-		"It changes nothing. The status is 0 if counting works, else 1.\n"
+		"The status is 0 if counting works, else 1.\n"
 		"\n"
 		"Examples:\n"
 		"  pmuctr doctor        as the user who wants to count\n"

@@ -7,6 +7,7 @@
 #include <asm/sysreg.h>
 
 #include "pmu.h"
+#include "vcpu.h"
 
 /* Reads only: PMUSERENR_EL0.EN would let user mode write everything. */
 #define USER_READ_CYCLES BIT(2)
@@ -103,6 +104,12 @@ static __always_inline void pmuctr_user_access(bool open)
 {
 	write_sysreg(open ? USER_READ_CYCLES | USER_READ_EVENTS : 0,
 		     pmuserenr_el0);
+}
+
+static __always_inline void pmuctr_task_leaves(struct task_struct *task)
+{
+	if (unlikely(pmuctr_has_vcpu(task)))
+		pmuctr_restore_after_put(task);
 }
 
 #endif

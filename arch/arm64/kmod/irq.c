@@ -2,13 +2,14 @@
 /*
  * The PMU's interrupt on each CPU, from the device tree or ACPI: a private one
  * (PPI) that many CPUs have under one number, or a shared one (SPI) for each.
- * Holding it is the evidence that the kernel's own PMU driver is absent.
+ * We take it only where the kernel's own PMU driver has not started.
  */
 #include <linux/acpi.h>
 #include <linux/cpuhotplug.h>
 #include <linux/of.h>
 #include <linux/of_irq.h>
 
+#include "borrow.h"
 #include "compat/irq.h"
 #include "irq.h"
 #include "pmu.h"
@@ -181,14 +182,16 @@ static int request_line(struct line *line, irq_handler_t handler)
 	if (irq_has_action(line->irq))
 		return -EBUSY;
 
-	if (private)
+	if (private) {
 		error = request_percpu_irq(line->irq, handler, KBUILD_MODNAME,
 					   &lines);
-	else
+	} else {
+		irq_set_status_flags(line->irq, IRQ_NOAUTOEN);
 		error = request_irq(line->irq, handler,
 				    IRQF_PERCPU | IRQF_NOBALANCING |
-					    IRQF_NO_AUTOEN | IRQF_NO_THREAD,
+					    IRQF_NO_THREAD,
 				    KBUILD_MODNAME, line);
+	}
 	line->requested = !error;
 	return error;
 }
@@ -223,8 +226,7 @@ static int request_lines(irq_handler_t handler)
 	if (error == -ENODEV)
 		pr_err("the firmware names no PMU interrupt: add a pmu node to the device tree, or give the guest a PMU\n");
 	else if (error == -EBUSY)
-		pr_err("the kernel's own PMU driver holds the PMU: boot with initcall_blacklist=armv8_pmu_driver_init%s\n",
-		       acpi_disabled ? "" : ",arm_pmu_acpi_init");
+		pr_err("the PMU's interrupt is held by no driver that it can borrow from: " BOOT_WITHOUT_DRIVER);
 	else if (error)
 		pr_err("cannot get the PMU interrupt: error %d\n", error);
 	return error;

@@ -7,7 +7,7 @@
 #include <asm/sysreg.h>
 #include <asm/virt.h>
 
-#include "compat/arm64.h"
+#include "borrow.h"
 #include "counter.h"
 #include "irq.h"
 
@@ -30,6 +30,9 @@
 #define EVERY_COUNTER GENMASK(31, 0)
 #define INSTRUCTION_COUNTER BIT(32)
 #define EVENT_CHAIN 0x1e
+
+/* From the kernel's own driver; otherwise the PMU and its interrupt are ours. */
+static bool borrows;
 
 static void read_both(unsigned int counter, u64 *control, u64 *value)
 {
@@ -63,7 +66,8 @@ static void pmuv3_describe(struct pmuctr_kind *kind)
 	kind->id = read_cpuid_id();
 	kind->version = pmu_version();
 	/* Without its interrupt, a counter would wrap unseen. */
-	if (!pmuctr_this_cpu_has_irq())
+	if (!(borrows ? pmuctr_driver_has_irq_here() :
+			pmuctr_this_cpu_has_irq()))
 		return;
 
 	kind->counters =
@@ -83,7 +87,8 @@ static void pmuv3_cpu_stop(const struct pmuctr_kind *kind)
 
 	if (read_sysreg(id_aa64dfr1_el1) & DFR1_PMICNTR)
 		all |= INSTRUCTION_COUNTER;
-	write_sysreg(0, pmuserenr_el0);
+	if (!pmuctr_user_access_is_guests())
+		write_sysreg(0, pmuserenr_el0);
 	write_sysreg(all, pmcntenclr_el0);
 	write_sysreg(all, pmintenclr_el1);
 	isb();
@@ -157,7 +162,11 @@ static int pmuv3_encode(const struct pmuctr_event *event,
 static irqreturn_t pmuv3_interrupt(int irq, void *unused)
 {
 	/* A switch may have cleared the flag while the interrupt was on its way. */
-	return IRQ_RETVAL(pmuctr_interrupt(get_irq_regs()));
+	u64 flags = read_sysreg(pmovsclr_el0);
+
+	/* The line is a level, and the core may put the work off, or have none. */
+	write_sysreg(flags, pmovsclr_el0);
+	return IRQ_RETVAL(pmuctr_interrupt(get_irq_regs()) || flags);
 }
 
 static const struct pmuctr_pmu pmuv3 = {
@@ -168,6 +177,8 @@ static const struct pmuctr_pmu pmuv3 = {
 	.cpu_stop = pmuv3_cpu_stop,
 	.dump = pmuv3_dump,
 	.encode = pmuv3_encode,
+	.before_release = pmuctr_flush_saved_access,
+	.host_only = TYPE_EXCLUDE_EL0 | TYPE_EXCLUDE_EL1,
 	.tick_constant = true,
 	.vendor = PMUCTR_VENDOR_ARM,
 };
@@ -179,13 +190,10 @@ static void quieten(void)
 		pmuv3_cpu_stop(NULL);
 }
 
-static bool refuse_access(struct mm_struct *mm)
-{
-	return false;
-}
-
 int pmuctr_pmu_probe(void)
 {
+	int error;
+
 	if (pmuv3_is_absent()) {
 		pr_err("this processor has no PMUv3; in a virtual machine, give the guest a PMU\n");
 		return -ENODEV;
@@ -196,16 +204,17 @@ int pmuctr_pmu_probe(void)
 		pr_err("the firmware has not set CNTFRQ_EL0; update it\n");
 		return -ENODEV;
 	}
-	/* KVM would undo what the switch probe has just written. */
-	if (KVM_SWITCHES_PMUSERENR && is_kernel_in_hyp_mode()) {
-		pr_notice(
-			"KVM rules out reads without a system call; boot with kvm-arm.mode=nvhe to have them\n");
-		pmuctr_pmu.grant = refuse_access;
-	}
+	error = pmuctr_borrow_init(pmuv3_interrupt);
+	borrows = !error;
+	if (error != -ENOENT)
+		return error;
 	return pmuctr_irqs_request(pmuv3_interrupt, quieten);
 }
 
 void pmuctr_pmu_remove(void)
 {
-	pmuctr_irqs_free();
+	if (borrows)
+		pmuctr_borrow_exit();
+	else
+		pmuctr_irqs_free();
 }

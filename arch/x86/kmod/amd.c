@@ -24,6 +24,7 @@
 #define COUNTER_BITS 48
 
 #define SELECT_EVENT_HIGH GENMASK_ULL(35, 32)
+#define SELECT_HOST_ONLY BIT_ULL(41)
 #define SELECT_EVENT (SELECT_EVENT_HIGH | GENMASK_ULL(7, 0))
 #define EVENT_FLOPS 0x003
 /* Event 0xfff, which lends an odd counter to the even one below it. */
@@ -49,7 +50,7 @@ void amd_unmerge(const struct pmuctr_hw_event *event)
 	write_count(event->counter + 1, PMUCTR_REST);
 }
 
-/* HostOnly and GuestOnly stay clear: with SVM off, either stops the count. */
+/* With SVM off HostOnly stops the count, so the core sets it in KVM_RUN only. */
 static int amd_encode(const struct pmuctr_event *event,
 		      struct pmuctr_hw_event *hw)
 {
@@ -113,6 +114,7 @@ bool amd_probe(void)
 		.cpu_stop = x86_cpu_stop,
 		.dump = amd_dump,
 		.encode = amd_encode,
+		.host_only = SELECT_HOST_ONLY,
 		.pairs = true,
 		.vendor = PMUCTR_VENDOR_AMD,
 	};

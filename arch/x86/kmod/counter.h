@@ -53,4 +53,8 @@ static inline void pmuctr_user_access(bool open)
 {
 }
 
+static inline void pmuctr_task_leaves(struct task_struct *task)
+{
+}
+
 #endif

@@ -15,6 +15,7 @@
 #define PMU_EDX_FIXED_WIDTH GENMASK(12, 5)
 
 #define LEAF_FEATURES 0x07
+#define FEATURES_EDX_HYBRID BIT(15)
 #define FEATURES_1_EAX_PMU_EXTENSION BIT(8)
 
 #define LEAF_HYBRID 0x1a
@@ -45,7 +46,6 @@
 #define FIXED_FIELD 0xfULL
 #define FIXED_KERNEL BIT(0)
 #define FIXED_USER BIT(1)
-#define FIXED_INTERRUPT BIT(3)
 #define FIXED_SLOTS 3
 #define GLOBAL_METRICS BIT_ULL(48)
 
@@ -116,12 +116,12 @@ static void intel_cpu_start(const struct pmuctr_kind *kind)
 
 	__this_cpu_write(saved_fixed_control, control);
 	__this_cpu_write(fixed_control, control);
-	for_each_counter(fixed, left, kind->counters >> PMUCTR_FIXED) {
+	for_each_counter(fixed, left, x86_ours(kind) >> PMUCTR_FIXED) {
 		write_fixed_control(fixed, 0);
 		write_fixed(fixed, PMUCTR_REST);
 	}
 	x86_cpu_start(kind);
-	if (kind->counters & BIT_ULL(PMUCTR_FIXED + FIXED_SLOTS))
+	if (x86_ours(kind) & BIT_ULL(PMUCTR_FIXED + FIXED_SLOTS))
 		turn_metrics_off();
 }
 
@@ -130,11 +130,13 @@ static void intel_cpu_stop(const struct pmuctr_kind *kind)
 	unsigned int fixed;
 	u64 left;
 
+	if (x86_pmu_was_taken(smp_processor_id()))
+		return;
 	x86_cpu_stop(kind);
-	for_each_counter(fixed, left, kind->counters >> PMUCTR_FIXED)
+	for_each_counter(fixed, left, x86_ours(kind) >> PMUCTR_FIXED)
 		write_fixed(fixed, 0);
 	/* perf keeps a copy, and writes the MSR only when its copy changes. */
-	if (kind->counters >> PMUCTR_FIXED)
+	if (x86_ours(kind) >> PMUCTR_FIXED)
 		native_wrmsrq(FIXED_CTR_CTRL,
 			      __this_cpu_read(saved_fixed_control));
 }
@@ -245,7 +247,8 @@ static void intel_describe(struct pmuctr_kind *kind)
 	kind->version = FIELD_GET(PMU_EAX_VERSION, eax);
 	kind->events[0] = ~ebx & first_bits(FIELD_GET(PMU_EAX_EVENTS, eax));
 	kind->code_mask = SELECT_CODE;
-	if (boot_cpu_has(X86_FEATURE_HYBRID_CPU) && has_leaf(LEAF_HYBRID))
+	if (has_leaf(LEAF_HYBRID) &&
+	    cpuid_edx(LEAF_FEATURES) & FEATURES_EDX_HYBRID)
 		kind->id = cpuid_eax(LEAF_HYBRID);
 
 	general = first_bits(FIELD_GET(PMU_EAX_COUNTERS, eax));

@@ -2,21 +2,25 @@
 /*
  * Borrowing the PMU from perf_event. It reserves every counter of the machine
  * for its first hardware event, so there is no splitting: all or nothing.
+ * Counters that run all the same are firmware's, or an MSR writer's.
  */
 #include <linux/cpu.h>
 #include <linux/perf_event.h>
+#include <asm/apic.h>
 #include <asm/nmi.h>
 
 #include "x86.h"
 
 #define FIXED_MODES 0x3ULL
-#define ALL_FIXED_MODES 0x33333333ULL
+#define FIXED_FIELDS 16
+#define PEBS_ENABLE 0x3f1
 #define TEST_PATTERN 0x5aa5
 
 /* These change with hotplug held off. */
 static u64 reserved;
 static DEFINE_PER_CPU(struct perf_event *, placeholder);
-static bool lost_on_departed_cpu;
+static DEFINE_PER_CPU(bool, lent_to_guest);
+static bool lost_for_good;
 static enum cpuhp_state hotplug_state;
 
 static void unreserve(void)
@@ -52,18 +56,28 @@ static int reserve(void)
 	return 0;
 }
 
-static bool someone_counts(const struct pmuctr_kind *kind)
+/* This CPU's counters that run, and also have those bits in their controls. */
+static u64 running_with(u64 select_bits, u64 fixed_bits)
 {
-	u64 left, fixed = 0;
+	u64 left, running = 0, fixed = 0;
 	unsigned int counter;
 
-	for_each_counter(counter, left, kind->counters & PMUCTR_GENERAL_MASK)
-		if (x86_read_msr(select_msr(&x86_layout.bank, counter)) &
-		    SELECT_ENABLE)
-			return true;
-	for_each_counter(counter, left, kind->counters >> PMUCTR_FIXED)
-		fixed |= FIXED_MODES << counter * FIXED_BITS;
-	return fixed && x86_read_msr(x86_layout.fixed_control) & fixed;
+	select_bits |= SELECT_ENABLE;
+	for_each_counter(counter, left,
+			 pmuctr_this_kind()->counters & PMUCTR_GENERAL_MASK)
+		if (!(~x86_read_msr(select_msr(&x86_layout.bank, counter)) &
+		      select_bits))
+			running |= BIT_ULL(counter);
+
+	/* Also those that we do not offer, as rdpmc can read them. */
+	if (x86_layout.fixed_control)
+		fixed = x86_read_msr(x86_layout.fixed_control);
+	for (counter = 0; counter < FIXED_FIELDS; counter++) {
+		if (fixed & FIXED_MODES && !(~fixed & fixed_bits))
+			running |= BIT_ULL(PMUCTR_FIXED + counter);
+		fixed >>= FIXED_BITS;
+	}
+	return running;
 }
 
 /* For a counter that is ours and stopped. */
@@ -95,16 +109,69 @@ bool x86_legacy_counters_work(void)
 	return work;
 }
 
-static void check_cpu(void *argument)
-{
-	const struct pmuctr_kind *kind = pmuctr_this_kind();
-	atomic_t *error = argument;
+struct survey {
+	atomic64_t foreign;
+	atomic_t error;
+};
 
-	if (someone_counts(kind))
-		atomic_set(error, -EADDRINUSE);
-	else if (kind->counters & PMUCTR_GENERAL_MASK &&
-		 !keeps_a_value(__ffs64(kind->counters)))
-		atomic_set(error, -EIO);
+static void survey_cpu(void *argument)
+{
+	u64 idle = pmuctr_this_kind()->counters & PMUCTR_GENERAL_MASK;
+	u64 running = running_with(0, 0);
+	struct survey *survey = argument;
+
+	atomic64_or(running, &survey->foreign);
+	idle &= ~running;
+	if (idle && !keeps_a_value(__ffs64(idle)))
+		atomic_set(&survey->error, -EIO);
+}
+
+/* Tasks migrate, so a counter that runs on one CPU is left alone on all. */
+static int find_foreign_counters(void)
+{
+	struct survey survey = {};
+	u64 foreign;
+
+	on_each_cpu(survey_cpu, &survey, true);
+	foreign = atomic64_read(&survey.foreign);
+	if (!(pmuctr_all_counters() & PMUCTR_GENERAL_MASK & ~foreign))
+		return -EADDRINUSE;
+	WRITE_ONCE(pmuctr_pmu.foreign, foreign);
+	return atomic_read(&survey.error);
+}
+
+/*
+ * perf refuses an event that would count guests while any has a mediated PMU
+ * (kernel/events/core.c). Keeping that event would keep new ones out too, but
+ * it would hold the reservation.
+ */
+static int check_for_mediated_guest(void)
+{
+	struct perf_event_attr attributes = {
+		.type = PERF_TYPE_HARDWARE,
+		.size = sizeof(attributes),
+		.config = PERF_COUNT_HW_CPU_CYCLES,
+		.disabled = true,
+	};
+	struct perf_event *event;
+
+	if (!KVM_CAN_MEDIATE || !pmuctr_kvm_is_loaded())
+		return 0;
+	event = perf_event_create_kernel_counter(
+		&attributes, cpumask_first(cpu_online_mask), NULL, NULL, NULL);
+	if (!IS_ERR(event))
+		perf_event_release_kernel(event);
+	return event == ERR_PTR(-EOPNOTSUPP) ? -EREMOTE : 0;
+}
+
+/* A guest that began during the lease. Its interrupt is a vector, ours an NMI. */
+bool x86_lost_to_guest(void)
+{
+	if (apic->read(APIC_LVTPC) & APIC_DM_NMI)
+		return false;
+	this_cpu_write(lent_to_guest, true);
+	WRITE_ONCE(lost_for_good, true);
+	return true;
 }
 
 /* An older pinned event would push ours out as soon as it was enabled. */
@@ -160,10 +227,11 @@ static void remove_placeholder(unsigned int cpu)
 	per_cpu(placeholder, cpu) = NULL;
 }
 
+/* Unlike firmware's, each event of perf's interrupts, or is a precise one. */
 static void look_for_perf(void *argument)
 {
-	if (someone_counts(pmuctr_this_kind()) ||
-	    x86_read_msr(x86_layout.fixed_control) & ALL_FIXED_MODES)
+	if (running_with(SELECT_INTERRUPT, FIXED_INTERRUPT) ||
+	    x86_read_msr(PEBS_ENABLE))
 		atomic_set(argument, -EBUSY);
 }
 
@@ -187,11 +255,12 @@ static int add_placeholders(void)
 }
 
 /* perf's order of precedence is no promise, so we keep watching. */
-bool x86_perf_took(unsigned int cpu)
+bool x86_pmu_was_taken(unsigned int cpu)
 {
 	struct perf_event *event = per_cpu(placeholder, cpu);
 
-	return event && READ_ONCE(event->state) == PERF_EVENT_STATE_ERROR;
+	return per_cpu(lent_to_guest, cpu) ||
+	       (event && READ_ONCE(event->state) == PERF_EVENT_STATE_ERROR);
 }
 
 bool x86_lease_lost(void)
@@ -199,10 +268,12 @@ bool x86_lease_lost(void)
 	unsigned int cpu;
 	bool lost;
 
+	if (!x86_layout.needs_placeholder)
+		return READ_ONCE(lost_for_good);
 	cpus_read_lock();
-	lost = lost_on_departed_cpu;
+	lost = READ_ONCE(lost_for_good);
 	for_each_online_cpu(cpu)
-		lost |= x86_perf_took(cpu);
+		lost |= x86_pmu_was_taken(cpu);
 	cpus_read_unlock();
 	return lost;
 }
@@ -211,23 +282,23 @@ static void give_back(void)
 {
 	unsigned int cpu;
 
-	for_each_possible_cpu(cpu)
+	for_each_possible_cpu(cpu) {
 		remove_placeholder(cpu);
-	lost_on_departed_cpu = false;
+		per_cpu(lent_to_guest, cpu) = false;
+	}
+	WRITE_ONCE(lost_for_good, false);
+	WRITE_ONCE(pmuctr_pmu.foreign, 0);
 	unreserve();
 }
 
 int x86_lease(void)
 {
-	atomic_t found = ATOMIC_INIT(0);
-	int error = reserve();
+	int error = check_for_mediated_guest() ?: reserve();
 
 	if (!error && x86_layout.needs_placeholder)
 		error = add_placeholders();
-	if (!error) {
-		on_each_cpu(check_cpu, &found, true);
-		error = atomic_read(&found);
-	}
+	if (!error)
+		error = find_foreign_counters();
 	if (error)
 		give_back();
 	else
@@ -259,7 +330,8 @@ static int cpu_joins(unsigned int cpu)
 
 static int cpu_leaves(unsigned int cpu)
 {
-	lost_on_departed_cpu |= x86_perf_took(cpu);
+	if (x86_pmu_was_taken(cpu))
+		WRITE_ONCE(lost_for_good, true);
 	remove_placeholder(cpu);
 	return 0;
 }

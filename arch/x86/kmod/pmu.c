@@ -54,7 +54,7 @@ static bool nmi_may_be_late(const struct x86_cpu *cpu)
 /* Intel masks the entry at each interrupt, and wants the status clear first. */
 static void x86_acknowledge(const struct pmuctr_kind *kind)
 {
-	clear_status(kind->counters);
+	clear_status(x86_ours(kind));
 	/* apic_write() is a static call that modules cannot link. */
 	apic->write(APIC_LVTPC, APIC_DM_NMI);
 }
@@ -75,7 +75,7 @@ void x86_cpu_start(const struct pmuctr_kind *kind)
 	unsigned int counter;
 	u64 left;
 
-	for_each_counter(counter, left, kind->counters & PMUCTR_GENERAL_MASK) {
+	for_each_counter(counter, left, x86_ours(kind) & PMUCTR_GENERAL_MASK) {
 		cpu->saved_select[counter] =
 			x86_read_msr(select_msr(&x86_layout.bank, counter));
 		write_select(counter, 0);
@@ -87,7 +87,7 @@ void x86_cpu_start(const struct pmuctr_kind *kind)
 		cpu->saved_global_control =
 			x86_read_msr(x86_layout.global_control);
 		native_wrmsrq(x86_layout.global_control,
-			      cpu->saved_global_control | kind->counters);
+			      cpu->saved_global_control | x86_ours(kind));
 	}
 }
 
@@ -97,17 +97,17 @@ void x86_cpu_stop(const struct pmuctr_kind *kind)
 	unsigned int counter;
 	u64 left;
 
-	if (x86_perf_took(smp_processor_id()))
+	if (x86_pmu_was_taken(smp_processor_id()))
 		return;
 	if (x86_layout.global_control)
 		native_wrmsrq(x86_layout.global_control,
 			      cpu->saved_global_control);
-	for_each_counter(counter, left, kind->counters & PMUCTR_GENERAL_MASK) {
+	for_each_counter(counter, left, x86_ours(kind) & PMUCTR_GENERAL_MASK) {
 		write_count(counter, 0);
 		write_select(counter, cpu->saved_select[counter]);
 	}
 	/* perf's AMD handler warns of an overflow that it does not know. */
-	clear_status(kind->counters);
+	clear_status(x86_ours(kind));
 	apic->write(APIC_LVTPC, cpu->saved_lvt);
 }
 
@@ -164,8 +164,10 @@ int pmuctr_pmu_probe(void)
 	pmuctr_pmu.acknowledge = x86_acknowledge;
 	pmuctr_pmu.lease = x86_lease;
 	pmuctr_pmu.release = x86_release;
-	if (x86_layout.needs_placeholder)
+	if (x86_layout.needs_placeholder || KVM_CAN_MEDIATE)
 		pmuctr_pmu.lost = x86_lease_lost;
+	if (KVM_CAN_MEDIATE)
+		pmuctr_pmu.lost_to_guest = x86_lost_to_guest;
 	pmuctr_pmu.grant = rdpmc_grant;
 	pmuctr_pmu.revoke = rdpmc_revoke;
 	pmuctr_pmu.revoke_strays = rdpmc_revoke_strays;

@@ -9,7 +9,6 @@
 #include <linux/kthread.h>
 #include <linux/sched/mm.h>
 #include <linux/sched/signal.h>
-#include <uapi/linux/sched/types.h>
 
 #include "x86.h"
 
@@ -52,13 +51,10 @@ static void visit_cpus(const struct cpumask *cpus, void (*fn)(void))
 
 int rdpmc_init(void)
 {
-	struct sched_attr urgent = { .sched_policy = SCHED_FIFO,
-				     .sched_priority = MAX_RT_PRIO - 1 };
-
 	visitor = kthread_create_worker(0, KBUILD_MODNAME "/rdpmc");
 	if (IS_ERR(visitor))
 		return PTR_ERR(visitor);
-	sched_setattr_nocheck(visitor->task, &urgent);
+	sched_set_urgent(visitor->task);
 	/* Since 6.14 a new worker waits to be woken. */
 	wake_up_process(visitor->task);
 	return 0;
@@ -109,7 +105,8 @@ static void refresh(const struct cpumask *cpus)
 
 bool rdpmc_grant(struct mm_struct *mm)
 {
-	if (!open_on_request)
+	/* It would show the counts of firmware, which are of every task. */
+	if (!open_on_request || (pmuctr_pmu.foreign && !open_to_all))
 		return false;
 	cpus_read_lock();
 	if (atomic_inc_return(allowance(mm)) == 1)

@@ -18,6 +18,7 @@
 
 /* The width of each field of Intel's IA32_FIXED_CTR_CTRL. */
 #define FIXED_BITS 4
+#define FIXED_INTERRUPT BIT(3)
 
 /* perf_event's figure: some processors miss an overflow that is one away. */
 #define MIN_INTERVAL 2
@@ -72,6 +73,12 @@ static inline void write_select(unsigned int counter, u64 value)
 	native_wrmsrq(select_msr(&x86_layout.bank, counter), value);
 }
 
+/* The counters that this lease may touch. */
+static inline u64 x86_ours(const struct pmuctr_kind *kind)
+{
+	return kind->counters & ~pmuctr_pmu.foreign;
+}
+
 /* pmu.c */
 void x86_overflow_seen(unsigned int counter);
 u64 x86_read_msr(u32 msr);
@@ -97,8 +104,9 @@ void x86_lease_exit(void);
 bool x86_legacy_counters_work(void);
 int x86_lease(void);
 void x86_release(void);
-bool x86_perf_took(unsigned int cpu);
+bool x86_pmu_was_taken(unsigned int cpu);
 bool x86_lease_lost(void);
+bool x86_lost_to_guest(void);
 
 /* rdpmc.c */
 int rdpmc_init(void);

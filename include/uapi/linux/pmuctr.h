@@ -55,6 +55,8 @@
  * following holds:
  *  - the administrator had turned rdpmc off when the module took the PMU
  *    (turning it off under a reader makes the read fault, as with perf_event);
+ *  - PMUCTR_INFO_FOREIGN is set: those counts would be readable too;
+ *  - on Intel, the thread has run a KVM guest;
  *  - one of its counters is missing on some kind;
  *  - the thread has run on a kind where one of its events rests;
  *  - since it was configured, someone has counted a CPU, or the kernel mode of
@@ -99,7 +101,7 @@
 #define PMUCTR_DEVICE "/dev/pmuctr"
 
 /* Rises when something is added. Nothing is ever changed or taken away. */
-#define PMUCTR_ABI_VERSION 1
+#define PMUCTR_ABI_VERSION 2
 
 #define PMUCTR_MAX_EVENTS 32
 #define PMUCTR_MAX_KINDS 8
@@ -135,6 +137,8 @@ struct pmuctr_kind {
 #define PMUCTR_INFO_CPU (1U << 1) /* the caller may count a CPU */
 #define PMUCTR_INFO_PAIRS (1U << 2) /* PMUCTR_EVENT_PAIR is available */
 #define PMUCTR_INFO_LEASED (1U << 3) /* the module holds the PMU just now */
+/* It does so beside counters that firmware, or a writer of MSRs, has running. */
+#define PMUCTR_INFO_FOREIGN (1U << 4)
 
 /**
  * struct pmuctr_info - what this machine offers; all fields are results
@@ -278,8 +282,10 @@ struct pmuctr_event {
  * used twice. EOPNOTSUPP: the event would disturb or see another's, or is
  * AMD's FLOP event without a pair. EACCES: kernel mode or a CPU without the
  * privilege, which is checked on each call. ENOSPC: another context holds a
- * counter. EBUSY: perf_event, or the NMI watchdog through it, holds the PMU.
- * EADDRINUSE: firmware or a program that writes MSRs has a counter running.
+ * counter, or firmware or a program that writes MSRs has it running.
+ * EADDRINUSE: those have every general counter running. EBUSY: perf_event holds
+ * the PMU. ENOLCK: the NMI watchdog does, and may not or could not be paused.
+ * EREMOTE: a KVM guest with a mediated PMU does.
  * EIO: the counters ignore writes, as under some hypervisors. EAGAIN: the
  * counts must be hidden from a thread that is stalled inside its read loop.
  * ESRCH: every task has left the context.
@@ -305,12 +311,15 @@ enum pmuctr_software {
 
 #define PMUCTR_STATUS_COUNTING (1U << 0) /* configured, not stopped or parked */
 #define PMUCTR_STATUS_ENDED (1U << 1) /* every task has left */
-#define PMUCTR_STATUS_REVOKED (1U << 2) /* by a privileged exec, or by perf */
+#define PMUCTR_STATUS_REVOKED (1U << 2) /* by a privileged exec, perf or KVM */
 #define PMUCTR_STATUS_MISSED (1U << 3) /* a child could not be counted */
+#define PMUCTR_STATUS_GUEST (1U << 4) /* Intel: a task ran a KVM guest */
 
 /**
  * struct pmuctr_counts - what was counted since the last configuration
- * @status: PMUCTR_STATUS_*. REVOKED and MISSED mean that counts are short.
+ * @status: PMUCTR_STATUS_*. REVOKED and MISSED mean that counts are short,
+ *	and GUEST that they include a guest's events. AMD and Arm leave those out
+ *	of a task's counts.
  * @tid: for a single task, its id in the reader's namespace; else 0
  * @name: for a single task, its name, ended by a zero byte
  * @time: nanoseconds that the tasks ran, on each kind; for a CPU, all its

@@ -109,14 +109,16 @@ static bool has_merge_partner(const struct pmu *pmu, unsigned int counter)
 	       pmu->reg.select[counter + 1] & SELECT_EN;
 }
 
-/* The CPU is taken to be outside any guest of its own. */
-static bool counts_in_host(const struct pmu *pmu, uint64_t select)
+static bool passes_guest_filter(const struct pmu *pmu, uint64_t select)
 {
+	const CPUX86State *env = &pmu->cpu->env;
+	bool in_guest = env->hflags & HF_GUEST_MASK;
+
 	switch (select & (SELECT_GUEST_ONLY | SELECT_HOST_ONLY)) {
 	case SELECT_GUEST_ONLY:
-		return false;
+		return in_guest;
 	case SELECT_HOST_ONLY:
-		return pmu->cpu->env.efer & MSR_EFER_SVME;
+		return !in_guest && env->efer & MSR_EFER_SVME;
 	default:
 		return true;
 	}
@@ -136,7 +138,7 @@ static struct program amd_program(const struct pmu *pmu, unsigned int counter)
 	/* Unmerged, silicon gives a plausible but wrong count. Zero shows. */
 	if ((event_number(select) == EVENT_FLOPS && !program.merged) ||
 	    !(pmu->reg.global_control & BIT_ULL(counter)) ||
-	    !counts_in_host(pmu, select))
+	    !passes_guest_filter(pmu, select))
 		program.events = 0;
 	return program;
 }

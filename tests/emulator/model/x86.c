@@ -182,6 +182,16 @@ void x86_pmu_set_cpl(CPUX86State *env, int cpl)
 	}
 }
 
+void x86_pmu_switch_world(CPUX86State *env)
+{
+	struct pmu *pmu = pmu_of(env);
+
+	if (pmu->vendor) {
+		settle(pmu);
+		reprogram(pmu);
+	}
+}
+
 static void update(CPUState *cs)
 {
 	struct pmu *pmu = retire_of(cs)->pmu;

@@ -21,6 +21,9 @@ enum msr_result x86_pmu_rdmsr(CPUX86State *env);
 enum msr_result x86_pmu_wrmsr(CPUX86State *env);
 bool x86_pmu_rdpmc(CPUX86State *env);
 
+/* After vmrun or an exit from the guest has loaded the new state. */
+void x86_pmu_switch_world(CPUX86State *env);
+
 /* @opcode is 0x100 higher after a 0x0f byte. */
 unsigned int x86_opcode_marks(int opcode);
 

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A probe on a tracepoint that is not exported, and so is found by its name. */
+#ifndef PMUCTR_HOOK_H
+#define PMUCTR_HOOK_H
+
+#include <linux/tracepoint.h>
+
+struct pmuctr_hook {
+	const char *name;
+	void *probe;
+	struct tracepoint *tracepoint;
+};
+
+static inline int pmuctr_hook_on(struct pmuctr_hook *hook)
+{
+	return tracepoint_probe_register(hook->tracepoint, hook->probe, NULL);
+}
+
+static inline void pmuctr_hook_off(struct pmuctr_hook *hook)
+{
+	tracepoint_probe_unregister(hook->tracepoint, hook->probe, NULL);
+}
+
+#endif

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMUCTR_LEASE_H
+#define PMUCTR_LEASE_H
+
+#include "pmu.h"
+
+/* Takes the PMU unless it is ours, and keeps it so. Slow: hold no lock. */
+int pmuctr_lease_hold(void);
+/* For one who holds it already. Neither sleeps. */
+void pmuctr_lease_hold_again(void);
+void pmuctr_lease_drop(void);
+/* Gives the PMU back if nobody holds it. Slow: hold no lock. */
+void pmuctr_lease_settle(void);
+
+/* May sleep. */
+static inline bool pmuctr_lease_lost(void)
+{
+	return pmuctr_pmu.lost && pmuctr_pmu.lost();
+}
+
+#endif

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMUCTR_WATCHDOG_H
+#define PMUCTR_WATCHDOG_H
+
+/* Only this kind of hard-lockup detector uses the PMU. */
+#if defined(CONFIG_HARDLOCKUP_DETECTOR_PERF) && defined(CONFIG_PROC_SYSCTL)
+#define PMUCTR_HAS_WATCHDOG true
+
+int pmuctr_watchdog_init(void);
+/* Once the last lease has ended. Resumes the watchdog now. */
+void pmuctr_watchdog_exit(void);
+
+/* May sleep. ENOLCK: it is on, and stays on. */
+int pmuctr_watchdog_pause(void);
+/* At the end of a lease. */
+void pmuctr_watchdog_resume_later(void);
+#else
+#define PMUCTR_HAS_WATCHDOG false
+
+static inline int pmuctr_watchdog_init(void)
+{
+	return 0;
+}
+
+static inline void pmuctr_watchdog_exit(void)
+{
+}
+
+static inline int pmuctr_watchdog_pause(void)
+{
+	return 0;
+}
+
+static inline void pmuctr_watchdog_resume_later(void)
+{
+}
+#endif
+
+#endif
