@@ -5,6 +5,7 @@
 #include <linux/timex.h>
 
 #include "alarm.h"
+#include "budget.h"
 #include "compat/irq_work.h"
 #include "context.h"
 #include "cpu.h"

@@ -21,9 +21,9 @@
 #include <linux/rwsem.h>
 
 #include "alarm.h"
+#include "load.h"
 #include "overflow.h"
 #include "share.h"
-#include "slot.h"
 
 /* One open of the device. */
 struct pmuctr_session {

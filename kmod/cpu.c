@@ -6,7 +6,7 @@
 
 #include "alarm.h"
 #include "cpu.h"
-#include "slot.h"
+#include "load.h"
 
 DEFINE_PER_CPU(struct pmuctr_cpu, pmuctr_cpus);
 
@@ -36,11 +36,6 @@ int pmuctr_kind_of(unsigned int number)
 	cpu = per_cpu_ptr(&pmuctr_cpus, number);
 	/* Pairs with the release in cpu_online_callback(). */
 	return smp_load_acquire(&cpu->described) ? cpu->kind : -ENODEV;
-}
-
-const struct pmuctr_kind *pmuctr_this_kind(void)
-{
-	return &pmuctr_kinds[this_cpu_ptr(&pmuctr_cpus)->kind];
 }
 
 u64 pmuctr_all_counters(void)

@@ -30,6 +30,11 @@ DECLARE_PER_CPU(struct pmuctr_cpu, pmuctr_cpus);
 
 extern struct pmuctr_kind pmuctr_kinds[PMUCTR_MAX_KINDS];
 
+static inline const struct pmuctr_kind *pmuctr_this_kind(void)
+{
+	return &pmuctr_kinds[this_cpu_ptr(&pmuctr_cpus)->kind];
+}
+
 unsigned int pmuctr_kind_count(void);
 int pmuctr_kind_of(unsigned int cpu);
 

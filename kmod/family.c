@@ -110,21 +110,6 @@ static void kick(struct irq_work *work)
 	raw_spin_unlock(&family->kick_lock);
 }
 
-/* Callers hold a slot's lock, which nests inside the runqueue's: no wake-up. */
-static void needs_tending(struct pmuctr_family *family)
-{
-	irq_work_queue(&family->kick);
-}
-
-void pmuctr_family_child_ended(struct pmuctr_family *family,
-			       struct pmuctr_slot *child)
-{
-	if (family->context->keep_tasks)
-		return;
-	llist_add(&child->ended_link, &family->ended);
-	needs_tending(family);
-}
-
 struct birth {
 	struct task_struct *task;
 	struct pmuctr_slot *fresh; /* for when no spare is left */
@@ -161,7 +146,7 @@ static void give_birth(struct pmuctr_slot *parent, void *argument)
 
 	if (parent->state == PMUCTR_SLOT_ENDED)
 		return;
-	needs_tending(family);
+	pmuctr_family_needs_tending(family);
 
 	if (pmuctr_account_charge(context->session->account, 1)) {
 		child = take_spare(family);

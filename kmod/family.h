@@ -32,9 +32,22 @@ void pmuctr_family_destroy(struct pmuctr_family *family);
 
 /* In the fork probe, within an RCU read section. */
 void pmuctr_family_adopt(struct pmuctr_slot *parent, struct task_struct *task);
+
+/* Callers hold a slot's lock, which nests inside the runqueue's: no wake-up. */
+static inline void pmuctr_family_needs_tending(struct pmuctr_family *family)
+{
+	irq_work_queue(&family->kick);
+}
+
 /* Once for each child, with its lock or its parent's held. */
-void pmuctr_family_child_ended(struct pmuctr_family *family,
-			       struct pmuctr_slot *child);
+static inline void pmuctr_family_child_ended(struct pmuctr_family *family,
+					     struct pmuctr_slot *child)
+{
+	if (family->context->keep_tasks)
+		return;
+	llist_add(&child->ended_link, &family->ended);
+	pmuctr_family_needs_tending(family);
+}
 
 struct pmuctr_slot *pmuctr_family_next(struct pmuctr_family *family,
 				       struct pmuctr_slot *slot);

@@ -9,7 +9,7 @@
 #include "compat/kvm.h"
 #include "hook.h"
 #include "kvm.h"
-#include "slot.h"
+#include "load.h"
 
 static void enter_guest(struct pmuctr_slot *slot, void *unused)
 {

@@ -16,8 +16,6 @@ struct pmuctr_overflows {
 
 /* From the callback of a change to the slot. */
 void pmuctr_overflow_clear(struct pmuctr_slot *slot);
-/* On the CPU that raised the alarm, once it has been sent. */
-void pmuctr_charge_for_alarm(void);
 
 s32 pmuctr_overflow_interval(struct pmuctr_slot *slot,
 			     struct pmuctr_tally *event, struct pt_regs *regs);

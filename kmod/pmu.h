@@ -115,7 +115,6 @@ void pmuctr_pmu_remove(void);
 
 /* From the core. */
 int pmuctr_interrupt(struct pt_regs *regs);
-const struct pmuctr_kind *pmuctr_this_kind(void);
 u64 pmuctr_all_counters(void);
 /* With interrupts off: writes the running task's user access again. */
 void pmuctr_user_access_restore(void);

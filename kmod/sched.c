@@ -84,8 +84,7 @@ static void on_exec(void *unused, struct task_struct *task, pid_t old_pid,
 		    struct linux_binprm *binary)
 {
 	/* perf_event's test, then most of what suid_dumpable=1 hides from it. */
-	bool privileged = !current_is_dumpable() ||
-			  binary->secureexec ||
+	bool privileged = !current_is_dumpable() || binary->secureexec ||
 			  binary->interp_flags & BINPRM_FLAGS_ENFORCE_NONDUMP ||
 			  !uid_eq(current_euid(), current_uid()) ||
 			  !gid_eq(current_egid(), current_gid());

@@ -46,7 +46,8 @@ bool pmuctr_bid_wait(struct pmuctr_bid *bid);
 
 /* Under the write side. The caller reconfigures the slots before it lets go. */
 int pmuctr_share_claim(struct pmuctr_context *context,
-		       const struct pmuctr_claim *claim, struct pmuctr_bid *bid);
+		       const struct pmuctr_claim *claim,
+		       struct pmuctr_bid *bid);
 /* Under either side and the context's mutex. Stops the slots too. */
 void pmuctr_share_stop(struct pmuctr_context *context);
 /* Under the write side, once the slots have ended. */

@@ -4,20 +4,23 @@
  *
  * While a slot is loaded, only the CPU that loaded it may touch it, between
  * pmuctr_cpu_enter() and _leave() or in its PMU interrupt. Otherwise its lock
- * rules. pmuctr_slot_change() and _look() take care of both.
+ * rules. pmuctr_slot_change() and _look() of load.h take care of both.
  */
 #ifndef PMUCTR_SLOT_H
 #define PMUCTR_SLOT_H
 
 #include <linux/hash.h>
 #include <linux/llist.h>
+#include <linux/math64.h>
 #include <linux/rculist.h>
 #include <linux/sched.h>
+#include <linux/timex.h>
 
 #include "cpu.h"
 #include "program.h"
 
 #define PMUCTR_NOWHERE (-1)
+#define PMUCTR_TICK_SHIFT 32
 #define PMUCTR_TABLE_BITS 14
 /* Bounds the work of one context switch. */
 #define PMUCTR_SLOTS_PER_TARGET 16
@@ -122,6 +125,18 @@ static inline bool pmuctr_is_running(const struct pmuctr_slot *slot,
 #define for_each_tally(event, slot) \
 	for (event = (slot)->events; event != (slot)->events_end; event++)
 
+extern u64 pmuctr_tick_scale;
+
+/* In nanoseconds. */
+static inline u64 pmuctr_time_loaded(const struct pmuctr_slot *slot)
+{
+	s64 ticks = get_cycles() - slot->loaded_at;
+
+	return ticks > 0 ? mul_u64_u64_shr(ticks, pmuctr_tick_scale,
+					   PMUCTR_TICK_SHIFT) :
+			   0;
+}
+
 typedef void pmuctr_slot_fn(struct pmuctr_slot *slot, void *argument);
 
 void pmuctr_slots_init(void);
@@ -132,16 +147,6 @@ void pmuctr_slot_init(struct pmuctr_slot *slot, struct pmuctr_context *context,
 void pmuctr_slot_put(struct pmuctr_slot *slot);
 int pmuctr_slot_insert(struct pmuctr_slot *slot);
 
-/*
- * Call @fn with the slot to itself, interrupts off, and its task not executing.
- * For a change the slot is unloaded first, and afterwards loaded if it should
- * be.
- */
-void pmuctr_slot_change(struct pmuctr_slot *slot, pmuctr_slot_fn *fn,
-			void *argument);
-void pmuctr_slot_look(struct pmuctr_slot *slot, pmuctr_slot_fn *fn,
-		      void *argument);
-
 /* For the callbacks of a change; some are callbacks themselves. */
 void pmuctr_slot_clear(struct pmuctr_slot *slot, unsigned int event_count);
 void pmuctr_slot_begin(struct pmuctr_slot *slot);
@@ -149,13 +154,5 @@ pmuctr_slot_fn pmuctr_slot_stop;
 pmuctr_slot_fn pmuctr_slot_end;
 /* For either kind of callback: adds to a struct pmuctr_counts. */
 pmuctr_slot_fn pmuctr_slot_sum;
-
-/* On @cpu, with interrupts off. */
-void pmuctr_slots_switch(struct pmuctr_cpu *cpu, struct task_struct *next);
-/* The same, and after pmuctr_cpu_enter(). */
-void pmuctr_slots_load_all(struct pmuctr_cpu *cpu);
-void pmuctr_slots_unload_all(struct pmuctr_cpu *cpu);
-void pmuctr_slot_restart(struct pmuctr_slot *slot, struct pmuctr_tally *event,
-			 struct pt_regs *regs);
 
 #endif

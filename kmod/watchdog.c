@@ -71,8 +71,9 @@ static int turn(bool on)
 	int error = access_setting(O_WRONLY, &digit);
 
 	if (error)
-		pr_warn_ratelimited("cannot set kernel.nmi_watchdog to %c: %pe\n",
-				    digit, ERR_PTR(error));
+		pr_warn_ratelimited(
+			"cannot set kernel.nmi_watchdog to %c: %pe\n", digit,
+			ERR_PTR(error));
 	return error;
 }
 

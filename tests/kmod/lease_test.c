@@ -20,7 +20,7 @@ FIXTURE_SETUP(lease)
 	wait_for_release();
 	event = perf_open(0);
 	REQUIRE(event != -ENOENT && event != -ENOSYS,
- "perf_event's PMU driver");
+		"perf_event's PMU driver");
 	ASSERT_GE(event, 0);
 	close(event);
 	open_self(&self->context);
@@ -144,8 +144,8 @@ TEST_F(lease, a_perf_event_that_waits_does_not_disturb_us)
 		pin_to_cpu(i);
 		sleep_ms(1);
 		/* Long enough for perf's rotation timer. */
-		EXPECT_SPIN(30 * PASSES,
-			    count_spin(page_value, &self->context, 30 * PASSES));
+		EXPECT_SPIN(30 * PASSES, count_spin(page_value, &self->context,
+						    30 * PASSES));
 	}
 	release(&self->context);
 	if (event >= 0) {

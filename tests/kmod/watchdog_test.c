@@ -93,14 +93,16 @@ TEST_F_TIMEOUT(watchdog, pauses_for_a_member_and_is_back_a_minute_later, 300)
 			_exit(!count_matches(
 				usual_type(), PASSES * SPIN_INSTRUCTIONS,
 				CALL_OVERHEAD,
-				count_spin(page_value, &self->context, PASSES)));
+				count_spin(page_value, &self->context,
+					   PASSES)));
 		}
 		EXPECT_EQ(0, wait_for_child(child));
 		/* So the second program comes more than a minute after the pause. */
 		sleep_ms(RESUMPTION_MS * 3 / 4);
 		EXPECT_EQ(0, setting());
 	}
-	EXPECT_EQ(pauses + 1, log_lines_with("pmuctr: paused the NMI watchdog"));
+	EXPECT_EQ(pauses + 1,
+		  log_lines_with("pmuctr: paused the NMI watchdog"));
 	sleep_ms(RESUMPTION_MS / 4);
 	EXPECT_EQ(1, setting());
 	EXPECT_TRUE(watchdog_interrupts());

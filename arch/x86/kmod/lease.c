@@ -9,6 +9,7 @@
 #include <asm/apic.h>
 #include <asm/nmi.h>
 
+#include "cpu.h"
 #include "x86.h"
 
 #define FIXED_MODES 0x3ULL
