@@ -44,7 +44,7 @@ class Guest:
     cpu_option: list[str] = field(default_factory=list)
     qemu: list[str] = field(default_factory=list)
     no_module: bool = False
-    no_perf_driver: bool = False
+    perf_driver: bool = True
     kvm: bool = False
     append: list[str] = field(default_factory=list)
     make: list[str] = field(default_factory=list)
@@ -140,8 +140,8 @@ def parser() -> argparse.ArgumentParser:
     add = result.add_argument_group("the guest's software").add_argument
     add("--no-module", action="store_true",
         help="leave the module, $PMUCTR_MODULE, unloaded")
-    add("--no-perf-driver", action="store_true",
-        help="arm64: keep the kernel's own PMU driver from starting")
+    add("--perf-driver", action=argparse.BooleanOptionalAction,
+        help="arm64: let the kernel's own PMU driver start (default), or not")
     add("--kvm", action="store_true",
         help="AMD: load KVM, so that the guest can have guests; see also --el2")
     add("--append", action="append", metavar="TEXT",

@@ -94,7 +94,7 @@ def boot_arguments(guest: Guest) -> str:
             words.append("pci=noacpi")
     else:
         words.append("console=ttyAMA0")
-        if guest.no_perf_driver:
+        if not guest.perf_driver:
             skipped += ARM_PMU_INITCALLS
     if guest.acpi:
         words.append("acpi=force")
