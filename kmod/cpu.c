@@ -14,6 +14,8 @@ DEFINE_PER_CPU(struct pmuctr_cpu, pmuctr_cpus);
 struct pmuctr_kind pmuctr_kinds[PMUCTR_MAX_KINDS];
 static unsigned int kind_count;
 
+u8 pmuctr_readable_kinds __read_mostly;
+
 /* Changes with the lease's lock held and hotplug held off. */
 static bool leased;
 static enum cpuhp_state hotplug_state;
@@ -132,6 +134,7 @@ bool pmuctr_leased(void)
 
 void pmuctr_cpus_start(void)
 {
+	WRITE_ONCE(pmuctr_readable_kinds, U8_MAX);
 	WRITE_ONCE(leased, true);
 	on_each_cpu(pmuctr_cpu_start, NULL, true);
 }

@@ -16,6 +16,7 @@ struct pmuctr_cpu {
 	bool busy; /* an NMI must keep its hands off */
 	bool deferred; /* one did, and left its work to us */
 	bool described;
+	bool access_pending; /* user access must be written after KVM's put */
 	u8 kind;
 
 	/* The interrupt budget. */
@@ -28,6 +29,8 @@ struct pmuctr_cpu {
 
 DECLARE_PER_CPU(struct pmuctr_cpu, pmuctr_cpus);
 
+/* Where pages may be read: nowhere, once a guest has taken some CPU's PMU. */
+extern u8 pmuctr_readable_kinds;
 extern struct pmuctr_kind pmuctr_kinds[PMUCTR_MAX_KINDS];
 
 static inline const struct pmuctr_kind *pmuctr_this_kind(void)

@@ -50,6 +50,8 @@ static void on_entry(void *unused, ENTRY_PROBE_ARGUMENTS)
 	if (!cpu->ready)
 		return;
 	if (pmuctr_pmu.lost_to_guest && pmuctr_pmu.lost_to_guest()) {
+		/* What a thread does here goes uncounted, as only an ioctl says. */
+		WRITE_ONCE(pmuctr_readable_kinds, 0);
 		pmuctr_cpu_stop(NULL);
 		return;
 	}

@@ -123,13 +123,11 @@ static __always_inline void load(struct pmuctr_cpu *cpu,
 	WRITE_ONCE(slot->loaded_on, raw_smp_processor_id());
 	slot->next_loaded = *list;
 	*list = slot;
-	if (slot->user_access)
-		pmuctr_user_access(true);
 	if (slot->state != PMUCTR_SLOT_COUNTING)
 		return;
 
 	/* From now on the counts are partial, which only an ioctl can tell. */
-	if (!(slot->readable_kinds & kind))
+	if (!(slot->readable_kinds & kind & READ_ONCE(pmuctr_readable_kinds)))
 		slot->readable_kinds = 0;
 	slot->running_kind = kind;
 	slot->runtime_at_load = runtime;
@@ -187,6 +185,8 @@ static __always_inline void load_list(struct pmuctr_cpu *cpu,
 
 	for_each_slot_of(slot, target) {
 		raw_spin_lock(&slot->lock);
+		if (slot->user_access)
+			pmuctr_user_access(true);
 		if (wants_loading(slot))
 			load(cpu, slot, list, runtime);
 		raw_spin_unlock(&slot->lock);
@@ -233,7 +233,8 @@ void pmuctr_user_access_restore(void)
 	/* A thread may have several slots that give it access. */
 	while (slot && !slot->user_access)
 		slot = slot->next_loaded;
-	if (cpu->ready)
+	cpu->access_pending = cpu->ready && pmuctr_user_access_is_guests();
+	if (cpu->ready && !cpu->access_pending)
 		pmuctr_user_access(slot);
 }
 
@@ -242,7 +243,7 @@ static void change_here(struct pmuctr_cpu *cpu, struct visit *visit)
 	struct pmuctr_slot *slot = visit->slot;
 	struct pmuctr_slot **list = slot->task ? &cpu->loaded : &cpu->resident;
 	bool loaded = slot->loaded_on != PMUCTR_NOWHERE;
-	bool had_access = slot->user_access;
+	bool had_access = loaded && slot->user_access;
 	bool wanted = wants_loading(slot);
 
 	if (loaded) {
@@ -257,14 +258,14 @@ static void change_here(struct pmuctr_cpu *cpu, struct visit *visit)
 	if (visit->fn)
 		visit->fn(slot, visit->argument);
 
-	if (loaded && had_access && !slot->user_access)
-		pmuctr_user_access_restore();
-	if (!wants_loading(slot))
-		return;
 	if (slot->target != current && slot->target != cpu)
-		visit->chase = !wanted;
-	else if (cpu->ready)
+		visit->chase = !wanted && wants_loading(slot);
+	else if (cpu->ready && wants_loading(slot))
 		load(cpu, slot, list, 0);
+
+	loaded = slot->loaded_on != PMUCTR_NOWHERE;
+	if (had_access != (loaded && slot->user_access))
+		pmuctr_user_access_restore();
 }
 
 static void try_visit(void *argument)

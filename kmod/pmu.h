@@ -57,7 +57,8 @@ struct pmuctr_dump {
  *				it in the hardware
  *   pmuctr_counter_read(event)
  *   pmuctr_user_access(open)	for the thread that is about to run
- *   pmuctr_task_leaves(task)	at every switch, counted or not
+ *   pmuctr_user_access_is_guests()	has KVM saved it, to restore it later?
+ *   pmuctr_task_leaves(cpu, task)	at every switch, counted or not
  */
 struct pmuctr_pmu {
 	/* In the interrupt: clears the overflow flags, and lets the next in. */
@@ -87,7 +88,9 @@ struct pmuctr_pmu {
 	void (*before_release)(void);
 	/* Optional, and may sleep: has another taken the PMU from under us? */
 	bool (*lost)(void);
-	/* Optional, at the entry to a KVM guest: has that one, on this CPU? */
+	/* Optional, and may sleep, outside a lease: has KVM given it to a guest? */
+	bool (*guest_has_pmu)(void);
+	/* Optional, at the entry to a guest in a lease: has that one, here? */
 	bool (*lost_to_guest)(void);
 
 	/*

@@ -25,7 +25,7 @@ static void on_switch(void *unused, bool preempt, struct task_struct *prev,
 
 	if (cpu->loaded || pmuctr_first_slot(next))
 		pmuctr_slots_switch(cpu, next);
-	pmuctr_task_leaves(prev);
+	pmuctr_task_leaves(cpu, prev);
 }
 
 /* The child would take the parent's page for its own. */

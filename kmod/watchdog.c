@@ -135,6 +135,12 @@ static int resume(void)
 {
 	int error = 0;
 
+	/* It would get no counter now either. */
+	if (paused && pmuctr_pmu.guest_has_pmu && pmuctr_pmu.guest_has_pmu()) {
+		pr_warn_once(
+			"the NMI watchdog stays paused while a KVM guest has the PMU\n");
+		return -EREMOTE;
+	}
 	if (is_on() && (paused || READ_ONCE(pause_watchdog))) {
 		error = turn(false);
 		paused |= !error;

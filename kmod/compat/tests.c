@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Every kernel change that the module adapts to. probe.sh tries each part, and
- * looks up the symbol of each EXPORT line.
+ * looks up the symbol of each EXPORT line. Release numbers are approximate.
  */
 #include <linux/types.h>
 
-/* EXPORT acpi_cpu_get_madt_gicc from 6.0 */
+/* EXPORT acpi_cpu_get_madt_gicc from 5.19 */
 /* EXPORT cr4_update_irqsoff until 6.19, then to KVM alone */
 /* EXPORT int_active_memcg from 5.14, for set_active_memcg() */
 /* EXPORT irq_force_affinity from 5.14 */
@@ -55,14 +55,19 @@ void (*test)(void) = leave_mm;
 typeof(((struct kvm_x86_ops *)0)->vcpu_run(NULL, 0)) *test;
 #endif
 
-#ifdef TEST_MSRQ
-/* 6.16: rdmsrl() and its kin became rdmsrq(). */
+#ifdef TEST_RDMSRQ_SAFE
+/* 6.16: rdmsrl() and its kin became rdmsrq(), and are backported one by one. */
 #include <asm/msr.h>
 typeof(rdmsrq_safe) *test;
 #endif
 
+#ifdef TEST_WRMSRQ_SAFE
+#include <asm/msr.h>
+typeof(wrmsrq_safe) *test;
+#endif
+
 #ifdef TEST_CPUID_API
-/* 6.16: cpuid() moved to a header of its own. */
+/* 6.15: cpuid() moved to a header of its own. */
 #include <asm/cpuid/api.h>
 #endif
 

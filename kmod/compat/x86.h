@@ -15,9 +15,13 @@
 #include <asm/cpuid/api.h>
 #endif
 
-#ifndef HAVE_MSRQ
+#ifndef HAVE_RDMSRQ_SAFE
 #define rdmsrq_safe rdmsrl_safe
+#endif
+#ifndef HAVE_WRMSRQ_SAFE
 #define wrmsrq_safe wrmsrl_safe
+#endif
+#ifndef native_wrmsrq
 #define native_wrmsrq native_wrmsrl
 #endif
 

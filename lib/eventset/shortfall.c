@@ -44,7 +44,7 @@ int pc_set_check_counts(const struct pc_set *set,
 	if (pc_unlikely(counts->status & PMUCTR_STATUS_GUEST))
 		return pc_fail_because(
 			PAPI_ECLOST,
-			"the counts are incomplete: a task ran a KVM guest, whose events Intel's counters cannot tell from the task's own; count threads that run no vCPU, or whole CPUs");
+			"the counts are incomplete: a task ran a KVM guest, whose events these counters cannot tell from the task's own; count threads that run no vCPU, or whole CPUs");
 	for (int kind = 0; kind < PMUCTR_MAX_KINDS; kind++)
 		if (counts->time[kind] > (since ? since[kind] : 0))
 			visited |= 1U << kind;

@@ -58,7 +58,7 @@ FIXTURE_TEARDOWN(kvm)
 static void expect_no_guest(struct __test_metadata *_metadata,
 			    struct pmuctr_counts counts, uint64_t own_passes)
 {
-	if (pmu_info()->vendor == PMUCTR_VENDOR_INTEL) {
+	if (!pmu_filters_guests()) {
 		EXPECT_TRUE(counts.status & PMUCTR_STATUS_GUEST);
 		return;
 	}
@@ -113,7 +113,7 @@ TEST_F(kvm, an_attach_in_mid_run_leaves_the_guest_out)
 /* AMD's filter would stop the count once SVM is off. */
 TEST_F(kvm, a_thread_reads_its_page_after_a_run_and_after_the_last_guest)
 {
-	REQUIRE(pmu_info()->vendor != PMUCTR_VENDOR_INTEL, "a guest filter");
+	REQUIRE(pmu_filters_guests(), "a guest filter");
 	job_create(0);
 	open_self(&self->context);
 	count_on(&self->context, 0);
@@ -251,6 +251,9 @@ TEST_F(mediated, a_guest_that_begins_during_a_count_ends_it)
 	struct worker *hypervisor = start_process();
 
 	worker_call(hypervisor, job_create, 0);
+	EXPECT_FALSE(page_is_readable(&self->context));
+	/* The other CPU's PMU is still ours, but the counts are short. */
+	pin_to_cpu(1);
 	EXPECT_FALSE(page_is_readable(&self->context));
 	EXPECT_TRUE(read_counts(&self->context).status & PMUCTR_STATUS_REVOKED);
 	wait_for_release();

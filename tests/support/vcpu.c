@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <linux/kvm.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -96,6 +97,15 @@ static void point_at_code(const struct vcpu *vcpu)
 bool kvm_is_available(void)
 {
 	return !access("/dev/kvm", R_OK | W_OK);
+}
+
+bool pmu_filters_guests(void)
+{
+#ifdef __x86_64__
+	if (__builtin_cpu_is("intel"))
+		return false;
+#endif
+	return !getenv("PMUCTR_NO_GUEST_FILTER");
 }
 
 static void add_memory(struct vcpu *vcpu)

@@ -13,6 +13,8 @@ struct vcpu {
 };
 
 bool kvm_is_available(void);
+/* Whether the PMU can leave a guest out of a count. */
+bool pmu_filters_guests(void);
 
 /* Returns 0, or the errno with which KVM refused the vCPU. */
 int try_create_vcpu(struct vcpu *vcpu);

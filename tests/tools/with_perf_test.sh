@@ -14,11 +14,17 @@ perf_can_count() {
 # the same one, there remains the random alignment of the stack.
 ALIGNMENT=200
 
+# On Arm, perf's "branches" are the taken ones alone before Linux 6.11.
+case $PMUCTR_MACHINE in
+arm64) perf_branches=armv8_pmuv3/event=0x21,name=branches/u ;;
+*) perf_branches=branches:u ;;
+esac
+
 # agree COMMAND...
 agree() {
 	await perf_can_count
 	perf stat -o /dev/null env >environment
-	perf stat -x, -o perf.csv -e instructions:u,branches:u "$@" >/dev/null
+	perf stat -x, -o perf.csv -e instructions:u,$perf_branches "$@" >/dev/null
 	counted -e instructions "$@" >/dev/null
 	echo "# $1: pmuctr $(total instructions) in its own environment" >&3
 	# shellcheck disable=SC2046

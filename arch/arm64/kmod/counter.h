@@ -6,7 +6,7 @@
 #include <asm/barrier.h>
 #include <asm/sysreg.h>
 
-#include "pmu.h"
+#include "cpu.h"
 #include "vcpu.h"
 
 /* Reads only: PMUSERENR_EL0.EN would let user mode write everything. */
@@ -106,10 +106,14 @@ static __always_inline void pmuctr_user_access(bool open)
 		     pmuserenr_el0);
 }
 
-static __always_inline void pmuctr_task_leaves(struct task_struct *task)
+static __always_inline void pmuctr_task_leaves(struct pmuctr_cpu *cpu,
+					       struct task_struct *task)
 {
 	if (unlikely(pmuctr_has_vcpu(task)))
 		pmuctr_restore_after_put(task);
+	/* It was preempted between its put and the end of KVM_RUN. */
+	else if (IS_ENABLED(CONFIG_KVM) && unlikely(cpu->access_pending))
+		pmuctr_user_access_restore();
 }
 
 #endif

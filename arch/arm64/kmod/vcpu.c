@@ -8,9 +8,8 @@
  */
 #include <linux/stop_machine.h>
 #include <asm/sysreg.h>
-#include <asm/virt.h>
 
-#include "pmu.h"
+#include "cpu.h"
 #include "vcpu.h"
 
 /* Neither perf nor we ever set PMUSERENR_EL0.EN. */
@@ -46,13 +45,6 @@ bool pmuctr_user_access_is_guests(void)
 	       read_sysreg(pmuserenr_el0) & USER_ENABLE;
 }
 
-/* Have we written the register since KVM saved it? */
-static void look_for_stale_copy(void *found)
-{
-	if (pmuctr_has_vcpu(current) && !pmuctr_user_access_is_guests())
-		WRITE_ONCE(*(bool *)found, true);
-}
-
 static int nothing(void *unused)
 {
 	return 0;
@@ -61,12 +53,13 @@ static int nothing(void *unused)
 /* After the lease, nothing would close the access that a put reopens. */
 void pmuctr_flush_saved_access(void)
 {
-	bool found = false;
+	unsigned int cpu;
 
-	if (!is_kernel_in_hyp_mode())
-		return;
-	on_each_cpu(look_for_stale_copy, &found, true);
-	/* The one way for a module to force a switch past any real-time task. */
-	if (found)
-		stop_machine(nothing, NULL, NULL);
+	for_each_possible_cpu(cpu) {
+		/* The one way for a module to force a switch past any task. */
+		if (READ_ONCE(per_cpu(pmuctr_cpus, cpu).access_pending)) {
+			stop_machine(nothing, NULL, NULL);
+			return;
+		}
+	}
 }

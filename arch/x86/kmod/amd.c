@@ -103,6 +103,7 @@ bool amd_probe(void)
 		.bank = version ? core : legacy,
 		.reserved_as = version ? core : legacy,
 		.value_mask = GENMASK_ULL(COUNTER_BITS - 1, 0),
+		.host_only = SELECT_HOST_ONLY,
 		.global_control = version >= 2 ? GLOBAL_CTL : 0,
 		.status_clear = version >= 2 ? GLOBAL_STATUS_CLR : 0,
 		.select_name = "PERF_CTL",
@@ -114,7 +115,6 @@ bool amd_probe(void)
 		.cpu_stop = x86_cpu_stop,
 		.dump = amd_dump,
 		.encode = amd_encode,
-		.host_only = SELECT_HOST_ONLY,
 		.pairs = true,
 		.vendor = PMUCTR_VENDOR_AMD,
 	};

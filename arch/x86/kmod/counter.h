@@ -3,6 +3,7 @@
 #ifndef PMUCTR_COUNTER_H
 #define PMUCTR_COUNTER_H
 
+#include "cpu.h"
 #include "x86.h"
 
 #define RDPMC_FIXED BIT(30)
@@ -53,7 +54,13 @@ static inline void pmuctr_user_access(bool open)
 {
 }
 
-static inline void pmuctr_task_leaves(struct task_struct *task)
+static inline bool pmuctr_user_access_is_guests(void)
+{
+	return false;
+}
+
+static inline void pmuctr_task_leaves(struct pmuctr_cpu *cpu,
+				      struct task_struct *task)
 {
 }
 

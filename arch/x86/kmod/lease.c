@@ -110,7 +110,20 @@ bool x86_legacy_counters_work(void)
 	return work;
 }
 
+/* For a counter that is ours and stopped. KVM drops AMD's HostOnly bit. */
+static bool keeps_host_only(unsigned int counter)
+{
+	u32 msr = select_msr(&x86_layout.bank, counter);
+	u64 saved = x86_read_msr(msr);
+	bool kept = !wrmsrq_safe(msr, x86_layout.host_only) &&
+		    x86_read_msr(msr) == x86_layout.host_only;
+
+	wrmsrq_safe(msr, saved);
+	return kept;
+}
+
 struct survey {
+	atomic64_t host_only;
 	atomic64_t foreign;
 	atomic_t error;
 };
@@ -125,12 +138,14 @@ static void survey_cpu(void *argument)
 	idle &= ~running;
 	if (idle && !keeps_a_value(__ffs64(idle)))
 		atomic_set(&survey->error, -EIO);
+	if (idle && x86_layout.host_only && !keeps_host_only(__ffs64(idle)))
+		atomic64_set(&survey->host_only, 0);
 }
 
 /* Tasks migrate, so a counter that runs on one CPU is left alone on all. */
-static int find_foreign_counters(void)
+static int survey_cpus(void)
 {
-	struct survey survey = {};
+	struct survey survey = { ATOMIC64_INIT(x86_layout.host_only) };
 	u64 foreign;
 
 	on_each_cpu(survey_cpu, &survey, true);
@@ -138,6 +153,7 @@ static int find_foreign_counters(void)
 	if (!(pmuctr_all_counters() & PMUCTR_GENERAL_MASK & ~foreign))
 		return -EADDRINUSE;
 	WRITE_ONCE(pmuctr_pmu.foreign, foreign);
+	pmuctr_pmu.host_only = atomic64_read(&survey.host_only);
 	return atomic_read(&survey.error);
 }
 
@@ -146,7 +162,7 @@ static int find_foreign_counters(void)
  * (kernel/events/core.c). Keeping that event would keep new ones out too, but
  * it would hold the reservation.
  */
-static int check_for_mediated_guest(void)
+bool x86_guest_has_pmu(void)
 {
 	struct perf_event_attr attributes = {
 		.type = PERF_TYPE_HARDWARE,
@@ -157,12 +173,12 @@ static int check_for_mediated_guest(void)
 	struct perf_event *event;
 
 	if (!KVM_CAN_MEDIATE || !pmuctr_kvm_is_loaded())
-		return 0;
+		return false;
 	event = perf_event_create_kernel_counter(
 		&attributes, cpumask_first(cpu_online_mask), NULL, NULL, NULL);
 	if (!IS_ERR(event))
 		perf_event_release_kernel(event);
-	return event == ERR_PTR(-EOPNOTSUPP) ? -EREMOTE : 0;
+	return event == ERR_PTR(-EOPNOTSUPP);
 }
 
 /* A guest that began during the lease. Its interrupt is a vector, ours an NMI. */
@@ -215,7 +231,8 @@ static int add_placeholder(unsigned int cpu)
 		return 0;
 	if (IS_ERR(event))
 		return PTR_ERR(event);
-	per_cpu(placeholder, cpu) = event;
+	/* Whoever finds the event finds it set up. */
+	smp_store_release(per_cpu_ptr(&placeholder, cpu), event);
 	if (event->state != PERF_EVENT_STATE_ACTIVE || has_pinned_rival(event))
 		return -EBUSY;
 	return 0;
@@ -223,9 +240,12 @@ static int add_placeholder(unsigned int cpu)
 
 static void remove_placeholder(unsigned int cpu)
 {
-	if (per_cpu(placeholder, cpu))
-		perf_event_release_kernel(per_cpu(placeholder, cpu));
-	per_cpu(placeholder, cpu) = NULL;
+	struct perf_event *event = per_cpu(placeholder, cpu);
+
+	/* perf frees it by RCU, under which x86_pmu_was_taken() looks at it. */
+	WRITE_ONCE(per_cpu(placeholder, cpu), NULL);
+	if (event)
+		perf_event_release_kernel(event);
 }
 
 /* Unlike firmware's, each event of perf's interrupts, or is a precise one. */
@@ -258,10 +278,14 @@ static int add_placeholders(void)
 /* perf's order of precedence is no promise, so we keep watching. */
 bool x86_pmu_was_taken(unsigned int cpu)
 {
-	struct perf_event *event = per_cpu(placeholder, cpu);
+	struct perf_event *event;
+	bool taken;
 
-	return per_cpu(lent_to_guest, cpu) ||
-	       (event && READ_ONCE(event->state) == PERF_EVENT_STATE_ERROR);
+	rcu_read_lock();
+	event = READ_ONCE(per_cpu(placeholder, cpu));
+	taken = event && READ_ONCE(event->state) == PERF_EVENT_STATE_ERROR;
+	rcu_read_unlock();
+	return taken || per_cpu(lent_to_guest, cpu);
 }
 
 bool x86_lease_lost(void)
@@ -294,12 +318,12 @@ static void give_back(void)
 
 int x86_lease(void)
 {
-	int error = check_for_mediated_guest() ?: reserve();
+	int error = x86_guest_has_pmu() ? -EREMOTE : reserve();
 
 	if (!error && x86_layout.needs_placeholder)
 		error = add_placeholders();
 	if (!error)
-		error = find_foreign_counters();
+		error = survey_cpus();
 	if (error)
 		give_back();
 	else

@@ -166,8 +166,10 @@ int pmuctr_pmu_probe(void)
 	pmuctr_pmu.release = x86_release;
 	if (x86_layout.needs_placeholder || KVM_CAN_MEDIATE)
 		pmuctr_pmu.lost = x86_lease_lost;
-	if (KVM_CAN_MEDIATE)
+	if (KVM_CAN_MEDIATE) {
+		pmuctr_pmu.guest_has_pmu = x86_guest_has_pmu;
 		pmuctr_pmu.lost_to_guest = x86_lost_to_guest;
+	}
 	pmuctr_pmu.grant = rdpmc_grant;
 	pmuctr_pmu.revoke = rdpmc_revoke;
 	pmuctr_pmu.revoke_strays = rdpmc_revoke_strays;

@@ -33,6 +33,7 @@ struct x86_layout {
 	struct x86_bank bank;
 	struct x86_bank reserved_as; /* as the kernel's lock numbers them */
 	u64 value_mask;
+	u64 host_only; /* of a select; 0 if there is none */
 	u32 global_control; /* 0 if there is none */
 	u32 status_clear;
 	u32 fixed_control;
@@ -106,6 +107,7 @@ int x86_lease(void);
 void x86_release(void);
 bool x86_pmu_was_taken(unsigned int cpu);
 bool x86_lease_lost(void);
+bool x86_guest_has_pmu(void);
 bool x86_lost_to_guest(void);
 
 /* rdpmc.c */

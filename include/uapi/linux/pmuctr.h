@@ -56,7 +56,7 @@
  *  - the administrator had turned rdpmc off when the module took the PMU
  *    (turning it off under a reader makes the read fault, as with perf_event);
  *  - PMUCTR_INFO_FOREIGN is set: those counts would be readable too;
- *  - on Intel, the thread has run a KVM guest;
+ *  - its counts have PMUCTR_STATUS_GUEST;
  *  - one of its counters is missing on some kind;
  *  - the thread has run on a kind where one of its events rests;
  *  - since it was configured, someone has counted a CPU, or the kernel mode of
@@ -313,13 +313,13 @@ enum pmuctr_software {
 #define PMUCTR_STATUS_ENDED (1U << 1) /* every task has left */
 #define PMUCTR_STATUS_REVOKED (1U << 2) /* by a privileged exec, perf or KVM */
 #define PMUCTR_STATUS_MISSED (1U << 3) /* a child could not be counted */
-#define PMUCTR_STATUS_GUEST (1U << 4) /* Intel: a task ran a KVM guest */
+#define PMUCTR_STATUS_GUEST (1U << 4) /* a KVM guest was counted too */
 
 /**
  * struct pmuctr_counts - what was counted since the last configuration
  * @status: PMUCTR_STATUS_*. REVOKED and MISSED mean that counts are short,
- *	and GUEST that they include a guest's events. AMD and Arm leave those out
- *	of a task's counts.
+ *	and GUEST that they include a guest's events. That is for want of a filter,
+ *	as on Intel; AMD and Arm leave those out of a task's counts.
  * @tid: for a single task, its id in the reader's namespace; else 0
  * @name: for a single task, its name, ended by a zero byte
  * @time: nanoseconds that the tasks ran, on each kind; for a CPU, all its

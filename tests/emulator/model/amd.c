@@ -193,6 +193,8 @@ static bool amd_write(struct pmu *pmu, uint32_t msr, uint64_t value)
 	bool is_control;
 
 	if (find_counter(pmu, msr, &counter, &is_control)) {
+		if (is_control && !pmu->guest_filter)
+			value &= ~(SELECT_GUEST_ONLY | SELECT_HOST_ONLY);
 		if (is_control)
 			return write_valid(&pmu->reg.select[counter], value,
 					   SELECT_VALID);

@@ -48,7 +48,7 @@ struct pmu {
 	X86CPU *cpu;
 	const struct vendor *vendor; /* NULL without pmu=on */
 	uint32_t version;
-	bool hybrid, full_width;
+	bool hybrid, full_width, guest_filter;
 	unsigned int general, fixed;
 
 	struct {

@@ -306,6 +306,11 @@ static void set_full_width(Object *cpu, bool value, Error **errp)
 	pmu_of(&X86_CPU(cpu)->env)->full_width = value;
 }
 
+static void set_guest_filter(Object *cpu, bool value, Error **errp)
+{
+	pmu_of(&X86_CPU(cpu)->env)->guest_filter = value;
+}
+
 void x86_pmu_init(X86CPU *cpu)
 {
 	static const struct retire_ops ops = { update, interrupt };
@@ -313,12 +318,15 @@ void x86_pmu_init(X86CPU *cpu)
 
 	pmu->cpu = cpu;
 	pmu->full_width = true;
+	pmu->guest_filter = true;
 	retire_init(CPU(cpu), &ops, pmu);
 	object_property_add_uint32_ptr(OBJECT(cpu), "pmu-version",
 				       &pmu->version, OBJ_PROP_FLAG_READWRITE);
 	object_property_add_bool(OBJECT(cpu), "pmu-hybrid", NULL, set_hybrid);
 	object_property_add_bool(OBJECT(cpu), "pmu-full-width", NULL,
 				 set_full_width);
+	object_property_add_bool(OBJECT(cpu), "pmu-guest-filter", NULL,
+				 set_guest_filter);
 }
 
 bool x86_pmu_realize(X86CPU *cpu, Error **errp)
