@@ -11,7 +11,7 @@ static void on_overflow(int signal)
 	signals++;
 }
 
-static int interrupt_lines(void)
+static int interrupt_lines(const char *owner)
 {
 	FILE *table = fopen("/proc/interrupts", "r");
 	char line[4096];
@@ -19,7 +19,7 @@ static int interrupt_lines(void)
 
 	MUST(table);
 	while (fgets(line, sizeof(line), table))
-		count += strstr(line, "pmuctr") || strstr(line, "arm-pmu");
+		count += strstr(line, owner) != NULL;
 	fclose(table);
 	return count;
 }
@@ -47,7 +47,8 @@ FIXTURE(shared_irq){};
 FIXTURE_SETUP(shared_irq)
 {
 	REQUIRE_GUEST("CPU hotplug");
-	REQUIRE(interrupt_lines() > 1, "a PMU interrupt for each CPU");
+	REQUIRE(interrupt_lines("pmuctr") + interrupt_lines("arm-pmu") > 1,
+	 "a PMU interrupt for each CPU");
 	signal(SIGRTMIN, on_overflow);
 }
 
@@ -72,7 +73,7 @@ TEST_F(shared_irq, finds_a_cpu_that_was_offline_when_the_module_loaded)
 {
 	ASSERT_TRUE(set_cpu_online(1, false));
 	unload_module();
-	EXPECT_EQ(0, interrupt_lines());
+	EXPECT_EQ(0, interrupt_lines("pmuctr"));
 	ASSERT_EQ(0, try_load_module(""));
 	ASSERT_TRUE(set_cpu_online(1, true));
 	expect_overflows_on_each_cpu(_metadata);

@@ -22,6 +22,7 @@ extern const char guest_code[], guest_code_end[];
 #ifdef __x86_64__
 __asm__(".pushsection .rodata\n"
 	".code16\n"
+	".globl guest_code, guest_code_end\n"
 	"guest_code:\n"
 	"0:	movl	0x800, %ecx\n"
 	"1:	decl	%ecx\n"
@@ -52,6 +53,7 @@ static void point_at_code(const struct vcpu *vcpu)
 /* The svc goes to offset 0x400 of the vectors, which are at 0. */
 __asm__(".pushsection .rodata\n"
 	".balign 4\n"
+	".globl guest_code, guest_code_end\n"
 	"guest_code:\n"
 	"0:	msr	vbar_el1, xzr\n"
 	"	mov	x1, #0x800\n"
