@@ -6,6 +6,7 @@
 
 TEST(a_guest_is_left_out_or_reported_and_the_next_count_is_right)
 {
+	bool filters = pmu_filters_guests();
 	struct vcpu vcpu;
 	long long count;
 	int set;
@@ -19,7 +20,7 @@ TEST(a_guest_is_left_out_or_reported_and_the_next_count_is_right)
 	CALL(PAPI_start(set));
 	workload_spin(PASSES);
 	run_vcpu(&vcpu, 10 * PASSES);
-	if (pmu_filters_guests()) {
+	if (filters) {
 		CALL(PAPI_stop(set, &count));
 		EXPECT_COUNT(COUNT_INSTRUCTIONS, SPUN, CALL_OVERHEAD, count);
 	} else {
