@@ -27,9 +27,9 @@ $(BUILD)/obj/%.o: %.S | $(COMPILE_FIRST)
 	$(Q)$(compile) -Wa,--noexecstack
 
 # PAPI 7.1 has the interface of 7.0, and differs only in the version reported.
-VERSION_7_0 := $(BUILD)/obj/lib/version.o
-VERSION_7_1 := $(BUILD)/obj/lib/version-7.1.o
-$(VERSION_7_1): lib/version.c | $(COMPILE_FIRST)
+VERSION_7_0 := $(BUILD)/obj/lib/api/version.o
+VERSION_7_1 := $(BUILD)/obj/lib/api/version-7.1.o
+$(VERSION_7_1): lib/api/version.c | $(COMPILE_FIRST)
 	$(call show,CC)
 	$(Q)$(compile) -DPC_PAPI_MINOR=1
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "events/registry.h"
+#include "events/codes.h"
 #include "system/system.h"
 
 #define MAX_BASES PAPI_MAX_INFO_TERMS

@@ -24,7 +24,7 @@ struct pc_entry {
 	struct pc_step *steps;
 	unsigned int step_count;
 	bool out_of_memory;
-	struct pc_entry *next; /* in a list of registry.c */
+	struct pc_entry *next; /* in a list of codes.c */
 
 	/* The rest belongs to listing.c, and changes under the lock. */
 	int pfm_event; /* or -1 */

@@ -6,7 +6,7 @@
 
 struct inputs {
 	const uint64_t *counts;
-	const uint8_t *slots;
+	const uint8_t *term_index;
 	const uint64_t *software;
 };
 
@@ -14,7 +14,8 @@ static uint64_t count_of(const struct pc_step *step, const struct inputs *in)
 {
 	if (step->operation == PC_STEP_SOFTWARE)
 		return in->software[step->index];
-	return in->counts[in->slots ? in->slots[step->index] : step->index];
+	return in->counts[in->term_index ? in->term_index[step->index] :
+					   step->index];
 }
 
 /*
@@ -95,9 +96,9 @@ static long long in_fractions(const struct pc_step *step,
 }
 
 long long pc_event_value(const struct pc_event *event, const uint64_t *counts,
-			 const uint8_t *slots, const uint64_t *software)
+			 const uint8_t *term_index, const uint64_t *software)
 {
-	const struct inputs in = { counts, slots, software };
+	const struct inputs in = { counts, term_index, software };
 
 	if (event->fractional)
 		return in_fractions(event->formula, &in);

@@ -80,12 +80,12 @@ void pc_events_shutdown(void);
 int pc_event_resolve(int code, const struct pc_event **event);
 
 /*
- * The value of @event, where its term i has counted counts[slots[i]], or
- * counts[i] if @slots is NULL. @software may be NULL if it uses none. Pass
+ * The value of @event, where its term i has counted counts[term_index[i]], or
+ * counts[i] if @term_index is NULL. @software may be NULL if it uses none. Pass
  * differences, not totals: a formula need not be linear. Async-signal-safe.
  */
 long long pc_event_value(const struct pc_event *event, const uint64_t *counts,
-			 const uint8_t *slots, const uint64_t *software);
+			 const uint8_t *term_index, const uint64_t *software);
 
 enum pc_placement {
 	PC_PLACE_IN_ORDER, /* term i on general counter i, if all can be */

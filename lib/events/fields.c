@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "events/text.h"
+#include "base/text.h"
 
 #define NO_BREAK_SPACE "\xc2\xa0"
 

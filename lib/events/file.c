@@ -9,12 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "driver.h"
-#include "error.h"
+#include "driver/driver.h"
+#include "base/error.h"
 #include "events/derived.h"
 #include "events/native.h"
-#include "events/registry.h"
-#include "init.h"
+#include "events/codes.h"
+#include "base/library.h"
 
 #define MAX_FILE_SIZE (1 << 20)
 /* Past these, it is probably some other kind of file. */

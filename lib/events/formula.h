@@ -4,7 +4,7 @@
 #define PC_EVENTS_FORMULA_H
 
 #include "events/event.h"
-#include "events/text.h"
+#include "base/text.h"
 
 #define PC_MAX_STEPS 256
 /* Of parentheses, and of values that wait for an operator. */

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "error.h"
-#include "events/registry.h"
-#include "init.h"
+#include "base/error.h"
+#include "events/codes.h"
+#include "base/library.h"
 
 #define COPY(field, text) snprintf(field, sizeof(field), "%s", (text) ?: "")
 

@@ -7,7 +7,7 @@
 #include "events/name.h"
 #include "events/native.h"
 #include "events/pfm.h"
-#include "events/registry.h"
+#include "events/codes.h"
 
 /* They follow the masks; &pc_entry.next_mask counts them from here. */
 #define FIRST_MODIFIER 0x10000

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "events/text.h"
+#include "base/text.h"
 
 /* The top byte of CPUID.1AH:EAX. */
 #define INTEL_ATOM_CORE 0x20

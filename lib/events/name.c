@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "events/machine.h"
-#include "events/text.h"
+#include "base/text.h"
 
 /* Modifiers of libpfm4 and perf that we know, and accept only when off. */
 static const struct {

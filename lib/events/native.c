@@ -11,7 +11,7 @@
 
 #include "events/name.h"
 #include "events/pfm.h"
-#include "events/registry.h"
+#include "events/codes.h"
 
 #define HEX_DIGITS "0123456789abcdefABCDEF"
 

@@ -7,8 +7,8 @@
 
 #include "events/name.h"
 #include "events/native.h"
-#include "events/registry.h"
-#include "init.h"
+#include "events/codes.h"
+#include "base/library.h"
 
 #define GUESSES 3
 #define TOO_FAR 1000

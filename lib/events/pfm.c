@@ -10,7 +10,7 @@
 
 #include "events/machine.h"
 #include "events/name.h"
-#include "events/text.h"
+#include "base/text.h"
 
 /* The rest of libpfm4's Arm codes is a mode filter of its own invention. */
 #define ARM_EVENT_NUMBER 0xffffULL

@@ -2,13 +2,13 @@
 /* The public calls that find and enumerate events. */
 #include <string.h>
 
-#include "driver.h"
-#include "error.h"
+#include "driver/driver.h"
+#include "base/error.h"
 #include "events/name.h"
 #include "events/native.h"
 #include "events/pfm.h"
-#include "events/registry.h"
-#include "init.h"
+#include "events/codes.h"
+#include "base/library.h"
 
 #define CPU_COMPONENT 0
 #define BLANKS " \t\r\n"
@@ -199,12 +199,12 @@ int PAPI_enum_cmp_event(int *event, int modifier, int component)
 
 static void add_pmu_name(PAPI_component_info_t *component, const char *name)
 {
-	char **slot = component->pmu_names;
+	char **next = component->pmu_names;
 
-	while (name && *slot && strcmp(*slot, name) != 0)
-		slot++;
+	while (name && *next && strcmp(*next, name) != 0)
+		next++;
 	if (name)
-		*slot = (char *)name;
+		*next = (char *)name;
 }
 
 void pc_events_describe_component(PAPI_component_info_t *component)

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "error.h"
+#include "base/error.h"
 #include "fortran/arguments.h"
 #include "system/device.h"
 #include "system/system.h"

@@ -2,12 +2,12 @@
 /* PAPI 5's *_counters calls: an event set without a handle. */
 #include <stddef.h>
 
-#include "error.h"
-#include "highlevel/slot.h"
+#include "base/error.h"
+#include "highlevel/implicit.h"
 
 int PAPI_num_counters(void)
 {
-	int error = pc_slot_init_library();
+	int error = pc_hl_init_library();
 
 	return error ? error : PAPI_num_hwctrs();
 }
@@ -20,58 +20,58 @@ int PAPI_start_counters(int *events, int number)
 		return pc_fail_because(
 			PAPI_EINVAL,
 			"PAPI_start_counters needs an array of at least one event");
-	error = pc_slot_start(PC_SLOT_COUNTERS, events, number, false);
+	error = pc_implicit_start(PC_FOR_COUNTERS, events, number, false);
 	if (!error)
-		pc_slot_held_by(PC_SLOT_COUNTERS)->pinned = true;
+		pc_implicit_held_by(PC_FOR_COUNTERS)->pinned = true;
 	return error;
 }
 
-static int check_room(const struct pc_slot *slot, const long long *values,
+static int check_room(const struct pc_implicit *held, const long long *values,
 		      int number)
 {
-	if (!slot)
+	if (!held)
 		return pc_fail_because(
 			PAPI_ENOTRUN,
 			"this thread has no counters running; call PAPI_start_counters first");
-	if (!values || number < slot->num_events)
+	if (!values || number < held->num_events)
 		return pc_fail_because(
 			PAPI_EINVAL,
 			"%d events are counting; pass an array of that many values",
-			slot->num_events);
+			held->num_events);
 	return PAPI_OK;
 }
 
 int PAPI_accum_counters(long long *values, int number)
 {
-	struct pc_slot *slot = pc_slot_held_by(PC_SLOT_COUNTERS);
-	int error = check_room(slot, values, number);
+	struct pc_implicit *held = pc_implicit_held_by(PC_FOR_COUNTERS);
+	int error = check_room(held, values, number);
 
-	return error ? error : PAPI_accum(slot->set, values);
+	return error ? error : PAPI_accum(held->set, values);
 }
 
 int PAPI_read_counters(long long *values, int number)
 {
-	struct pc_slot *slot = pc_slot_held_by(PC_SLOT_COUNTERS);
-	int error = check_room(slot, values, number);
+	struct pc_implicit *held = pc_implicit_held_by(PC_FOR_COUNTERS);
+	int error = check_room(held, values, number);
 
 	if (error)
 		return error;
 	/* One snapshot both reads and resets, so no event falls between. */
-	for (int i = 0; i < slot->num_events; i++)
+	for (int i = 0; i < held->num_events; i++)
 		values[i] = 0;
-	return PAPI_accum(slot->set, values);
+	return PAPI_accum(held->set, values);
 }
 
 int PAPI_stop_counters(long long *values, int number)
 {
-	struct pc_slot *slot = pc_slot_held_by(PC_SLOT_RATE);
+	struct pc_implicit *held = pc_implicit_held_by(PC_FOR_RATE);
 	int error = PAPI_OK;
 
 	/* In PAPI 5 this is also how PAPI_flops() and its kin are stopped. */
-	if (slot)
-		return pc_slot_stop(slot, NULL);
-	slot = pc_slot_held_by(PC_SLOT_COUNTERS);
-	if (!slot || values || number)
-		error = check_room(slot, values, number);
-	return error ? error : pc_slot_stop(slot, values);
+	if (held)
+		return pc_implicit_stop(held, NULL);
+	held = pc_implicit_held_by(PC_FOR_COUNTERS);
+	if (!held || values || number)
+		error = check_room(held, values, number);
+	return error ? error : pc_implicit_stop(held, values);
 }

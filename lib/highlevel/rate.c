@@ -2,8 +2,8 @@
 /* The rate calls. */
 #include <stddef.h>
 
-#include "error.h"
-#include "highlevel/slot.h"
+#include "base/error.h"
+#include "highlevel/implicit.h"
 
 #define MAX_EVENTS 3
 
@@ -22,7 +22,7 @@ struct sample {
 	long long counts[MAX_EVENTS];
 };
 
-/* Meaningful while the rate calls hold the thread's slot. */
+/* Meaningful while the rate calls hold the thread's implicit set. */
 static __thread struct {
 	enum call call;
 	int event;
@@ -56,14 +56,14 @@ static int start(enum call call, int event)
 		signed char at = place(events, &with_reference, PAPI_REF_CYC);
 
 		pc_debug_suspend();
-		error = pc_slot_start(PC_SLOT_RATE, events, with_reference,
-				      false);
+		error = pc_implicit_start(PC_FOR_RATE, events, with_reference,
+					  false);
 		pc_debug_resume();
 		if (!error)
 			reference_at = at;
 	}
 	if (error)
-		error = pc_slot_start(PC_SLOT_RATE, events, count, false);
+		error = pc_implicit_start(PC_FOR_RATE, events, count, false);
 	if (error)
 		return error;
 	rate.call = call;
@@ -80,14 +80,14 @@ static int start(enum call call, int event)
 /* Gives what has passed since the same call: zeros, if this is the first. */
 static int measure(enum call call, int event, struct sample *passed)
 {
-	struct pc_slot *slot = pc_slot_held_by(PC_SLOT_RATE);
+	struct pc_implicit *held = pc_implicit_held_by(PC_FOR_RATE);
 	struct sample now = { 0 };
 	int error;
 
 	*passed = now;
-	if (!slot || rate.call != call || rate.event != event)
+	if (!held || rate.call != call || rate.event != event)
 		return start(call, event);
-	error = PAPI_read(slot->set, now.counts);
+	error = PAPI_read(held->set, now.counts);
 	if (error)
 		return error;
 	now.cpu_ns = PAPI_get_virt_nsec();
@@ -214,8 +214,8 @@ int PAPI_flops(float *real_time, float *cpu_time, long long *operations,
 
 int PAPI_rate_stop(void)
 {
-	struct pc_slot *slot = pc_slot_held_by(PC_SLOT_RATE);
+	struct pc_implicit *held = pc_implicit_held_by(PC_FOR_RATE);
 
 	/* Programs call this just in case, so it is not recorded as an error. */
-	return slot ? pc_slot_stop(slot, NULL) : PAPI_ENOEVNT;
+	return held ? pc_implicit_stop(held, NULL) : PAPI_ENOEVNT;
 }

@@ -8,11 +8,11 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "error.h"
+#include "base/error.h"
 #include "highlevel/estimate.h"
 #include "highlevel/log.h"
 #include "highlevel/output.h"
-#include "highlevel/slot.h"
+#include "highlevel/implicit.h"
 
 #define FIRST_BLOCK_SIZE ((size_t)4 << 10)
 #define MAX_BLOCK_SIZE ((size_t)32 << 10)
@@ -98,14 +98,14 @@ static int start_events(void)
 						&codes[i]);
 	if (error)
 		return error;
-	return pc_slot_start(PC_SLOT_REGIONS, codes, settings.num_events,
-			     settings.multiplex);
+	return pc_implicit_start(PC_FOR_REGIONS, codes, settings.num_events,
+				 settings.multiplex);
 }
 
-__attribute__((cold)) static int take_slot(void)
+__attribute__((cold)) static int take_implicit_set(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	int error = pc_slot_init_library();
+	int error = pc_hl_init_library();
 
 	if (error)
 		return error;
@@ -165,18 +165,18 @@ static inline void *allocate(struct pc_hl_log *log, size_t header, size_t extra)
 	return log->room - size;
 }
 
-static inline int read_events(const struct pc_slot *slot, long long *row)
+static inline int read_events(const struct pc_implicit *held, long long *row)
 {
-	if (slot->set == PAPI_NULL)
+	if (held->set == PAPI_NULL)
 		return PAPI_OK;
 	if (settings.multiplex)
-		return pc_hl_read_totals(&settings, slot->set, row);
-	return PAPI_read(slot->set, row + PC_HL_FIRST_EVENT);
+		return pc_hl_read_totals(&settings, held->set, row);
+	return PAPI_read(held->set, row + PC_HL_FIRST_EVENT);
 }
 
 static inline int begin(const char *name)
 {
-	struct pc_slot *slot = pc_slot_held_by(PC_SLOT_REGIONS);
+	struct pc_implicit *held = pc_implicit_held_by(PC_FOR_REGIONS);
 	struct pc_hl_region *region;
 	struct pc_hl_log *log;
 	size_t name_size;
@@ -184,13 +184,13 @@ static inline int begin(const char *name)
 
 	if (!name)
 		return pc_fail_because(PAPI_EINVAL, "a region needs a name");
-	if (!slot) {
+	if (!held) {
 		if (own_log && settings.disabled)
 			return PAPI_OK;
-		error = take_slot();
+		error = take_implicit_set();
 		if (error || settings.disabled)
 			return error;
-		slot = pc_slot_held_by(PC_SLOT_REGIONS);
+		held = pc_implicit_held_by(PC_FOR_REGIONS);
 	}
 	log = own_log;
 	name_size = strlen(name) + 1;
@@ -203,15 +203,15 @@ static inline int begin(const char *name)
 	atomic_store_explicit(log->last ? &log->last->next : &log->first,
 			      region, memory_order_release);
 	log->last = log->innermost = region;
-	slot->pinned = true;
+	held->pinned = true;
 
 	/* The events last, and first at the end, so they see little of us. */
 	region->values[PC_HL_NSEC] = PAPI_get_real_nsec();
 	region->values[PC_HL_CYCLES] = PAPI_get_real_cyc();
-	error = read_events(slot, region->values);
+	error = read_events(held, region->values);
 	if (error) {
 		log->innermost = region->parent;
-		slot->pinned = log->innermost != NULL;
+		held->pinned = log->innermost != NULL;
 	}
 	return error;
 }
@@ -231,19 +231,19 @@ __attribute__((cold)) static int nothing_open(void)
 		"no region is open; each PAPI_hl_region_begin allows one end");
 }
 
-/* Fills the log's row. *slot stays NULL if recording is off. */
-static inline __attribute__((always_inline)) int sample(struct pc_slot **slot,
-							const char *name)
+/* Fills the log's row. *held stays NULL if recording is off. */
+static inline __attribute__((always_inline)) int
+sample(struct pc_implicit **held, const char *name)
 {
 	struct pc_hl_log *log = own_log;
 	int error;
 
-	*slot = pc_slot_held_by(PC_SLOT_REGIONS);
+	*held = pc_implicit_held_by(PC_FOR_REGIONS);
 	if (!name)
 		return pc_fail_because(PAPI_EINVAL, "a region needs a name");
-	if (!*slot || !log->innermost)
+	if (!*held || !log->innermost)
 		return log && settings.disabled ? PAPI_OK : nothing_open();
-	error = read_events(*slot, log->now);
+	error = read_events(*held, log->now);
 	log->now[PC_HL_CYCLES] = PAPI_get_real_cyc();
 	log->now[PC_HL_NSEC] = PAPI_get_real_nsec();
 	return error;
@@ -275,10 +275,10 @@ static inline bool is_named(struct pc_hl_region *region, const char *name)
 static inline int end(const char *name)
 {
 	struct pc_hl_region *region;
-	struct pc_slot *slot;
-	int error = sample(&slot, name);
+	struct pc_implicit *held;
+	int error = sample(&held, name);
 
-	if (!slot || !name || !own_log->innermost)
+	if (!held || !name || !own_log->innermost)
 		return error;
 	region = own_log->innermost;
 	if (!is_named(region, name))
@@ -288,7 +288,7 @@ static inline int end(const char *name)
 			pc_hl_region_name(&settings, region));
 	/* Closed even if the read failed, but then left out of the report. */
 	own_log->innermost = region->parent;
-	slot->pinned = region->parent != NULL;
+	held->pinned = region->parent != NULL;
 	if (error)
 		return error;
 	subtract(region->values, own_log->now, region->values);
@@ -300,10 +300,10 @@ static int add_reading(const char *name)
 {
 	struct pc_hl_reading *reading, *last;
 	struct pc_hl_region *region;
-	struct pc_slot *slot;
-	int error = sample(&slot, name);
+	struct pc_implicit *held;
+	int error = sample(&held, name);
 
-	if (error || !slot)
+	if (error || !held)
 		return error;
 	region = own_log->innermost;
 	while (region && !is_named(region, name))
@@ -347,14 +347,14 @@ int PAPI_hl_region_end(const char *region)
 
 int PAPI_hl_stop(void)
 {
-	struct pc_slot *slot = pc_slot_held_by(PC_SLOT_REGIONS);
+	struct pc_implicit *held = pc_implicit_held_by(PC_FOR_REGIONS);
 
 	/* Programs call this just in case, so it is not recorded as an error. */
-	if (!slot)
+	if (!held)
 		return own_log && settings.disabled ? PAPI_OK : PAPI_ENOEVNT;
-	if (slot->pinned)
+	if (held->pinned)
 		return pc_fail_because(
 			PAPI_EISRUN, "region \"%s\" is open; end it first",
 			pc_hl_region_name(&settings, own_log->innermost));
-	return pc_slot_stop(slot, NULL);
+	return pc_implicit_stop(held, NULL);
 }

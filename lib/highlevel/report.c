@@ -7,9 +7,9 @@
 
 #include <papi.h>
 
-#include "init.h"
+#include "base/library.h"
 #include "system/system.h"
-#include "text.h"
+#include "base/json.h"
 
 struct writer {
 	FILE *out;

@@ -10,8 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "error.h"
-#include "highlevel/slot.h"
+#include "base/error.h"
+#include "highlevel/implicit.h"
 
 #define DEFAULT_EVENTS "PAPI_TOT_CYC"
 
@@ -122,7 +122,7 @@ static int choose_events(struct pc_hl_settings *settings)
 	/* Only a disabled component refuses; each event will then say why. */
 	if (settings->multiplex && PAPI_get_component_info(0)->disabled)
 		settings->multiplex = false;
-	error = pc_slot_create_set(&trial, settings->multiplex);
+	error = pc_hl_create_set(&trial, settings->multiplex);
 	if (!error && list)
 		error = try_events(settings, trial, list);
 	if (settings->disabled && settings->num_events) {
@@ -137,7 +137,7 @@ static int choose_events(struct pc_hl_settings *settings)
 		if (!error && !settings->num_events)
 			pc_hl_say("the report will have times only");
 	}
-	pc_slot_destroy_set(&trial);
+	pc_hl_destroy_set(&trial);
 	pc_debug_resume();
 	return error;
 }

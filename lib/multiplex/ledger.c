@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "multiplex/scale.h"
+#include "base/scale.h"
 
 /* With the sequence's loads and stores, these order a reader's retry. */
 #define LOAD(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
@@ -58,7 +58,7 @@ void pc_ledger_account(const struct pc_ledger *ledger, const struct pc_set *set,
 		account->ran += turn->counts.time[i];
 	for (int i = 0; i < term_count; i++)
 		account->counts[i] +=
-			turn->counts.value[group->place[event->slots[i]]];
+			turn->counts.value[group->place[event->term_index[i]]];
 }
 
 void pc_ledger_enter(struct pc_ledger *ledger, const struct pc_set *set,

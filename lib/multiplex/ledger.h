@@ -7,7 +7,7 @@
 #ifndef PC_LEDGER_H
 #define PC_LEDGER_H
 
-#include "multiplex/plan.h"
+#include "multiplex/groups.h"
 
 struct pc_account {
 	uint64_t ran;

@@ -8,8 +8,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "error.h"
-#include "monotonic.h"
+#include "base/error.h"
+#include "base/clock.h"
 #include "multiplex/schedule.h"
 
 static int configure(const struct pc_rotation *rotation,
@@ -17,7 +17,7 @@ static int configure(const struct pc_rotation *rotation,
 {
 	config->event_count = group->term_count;
 	config->events = (uintptr_t)group->events;
-	config->spare = rotation->plan.counters;
+	config->spare = rotation->grouping.counters;
 	return pc_driver_configure(&rotation->set->context, config);
 }
 
@@ -43,12 +43,12 @@ static int check_for_exec(struct pc_rotation *rotation)
 
 static int change_group(struct pc_rotation *rotation, uint64_t mean)
 {
-	const struct pc_plan *plan = &rotation->plan;
+	const struct pc_grouping *grouping = &rotation->grouping;
 	struct pc_turn ended = { .group = rotation->group };
 	struct pmuctr_config config = { .previous = (uintptr_t)&ended.counts };
-	int current = (int)(ended.group - plan->groups);
-	const struct pc_group *next = &plan->groups[pc_turn_group(
-		rotation->group_ran, plan->group_count, current, mean,
+	int current = (int)(ended.group - grouping->groups);
+	const struct pc_group *next = &grouping->groups[pc_turn_group(
+		rotation->group_ran, grouping->group_count, current, mean,
 		&rotation->random)];
 	int error;
 
@@ -99,39 +99,40 @@ bool pc_rotation_init(struct pc_rotation *rotation, const struct pc_set *set)
 void pc_rotation_destroy(struct pc_rotation *rotation)
 {
 	pc_rotator_release(&rotation->rotor);
-	free(rotation->plan.groups);
+	free(rotation->grouping.groups);
 	free(rotation->ledger);
 }
 
-static void drop_plan(struct pc_plan *plan)
+static void drop_grouping(struct pc_grouping *grouping)
 {
-	free(plan->groups);
-	*plan = (struct pc_plan){ 0 };
+	free(grouping->groups);
+	*grouping = (struct pc_grouping){ 0 };
 }
 
-/* Starts the first group, with a plan that leaves out what others hold. */
+/* Starts the first group, with a grouping that leaves out what others hold. */
 static int claim_counters(struct pc_rotation *rotation)
 {
 	const struct pc_set *set = rotation->set;
-	struct pc_plan *plan = &rotation->plan;
+	struct pc_grouping *grouping = &rotation->grouping;
 	uint64_t taken = 0;
 
-	if (plan->avoided)
-		drop_plan(plan);
+	if (grouping->avoided)
+		drop_grouping(grouping);
 	for (;;) {
 		struct pmuctr_config config = { .flags = set->config_flags };
-		int error = plan->groups ? PAPI_OK :
-					   pc_plan_groups(set, taken, plan);
+		int error = grouping->groups ?
+				    PAPI_OK :
+				    pc_make_groups(set, taken, grouping);
 
 		if (error)
 			return error;
-		error = configure(rotation, plan->groups, &config);
+		error = configure(rotation, grouping->groups, &config);
 		if (!error)
 			return PAPI_OK;
 		if (error != -ENOSPC || !(config.taken & ~taken))
 			return pc_driver_fail(error);
 		taken |= config.taken;
-		drop_plan(plan);
+		drop_grouping(grouping);
 	}
 }
 
@@ -153,8 +154,8 @@ int pc_rotation_start(struct pc_rotation *rotation)
 	error = claim_counters(rotation);
 	if (error)
 		return error;
-	rotation->group = rotation->plan.groups;
-	if (rotation->plan.group_count > 1)
+	rotation->group = rotation->grouping.groups;
+	if (rotation->grouping.group_count > 1)
 		pc_rotator_add(&rotation->rotor,
 			       pc_turn_mean(rotation->slice, 0));
 	return PAPI_OK;

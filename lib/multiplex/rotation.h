@@ -10,7 +10,7 @@ struct pc_rotation {
 	struct pc_rotor rotor;
 	/* These stay as they are from start to stop. */
 	const struct pc_set *set;
-	struct pc_plan plan;
+	struct pc_grouping grouping;
 	uint64_t slice;
 
 	/*

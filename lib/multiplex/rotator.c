@@ -10,10 +10,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "error.h"
-#include "eventset.h"
-#include "init.h"
-#include "monotonic.h"
+#include "base/error.h"
+#include "set/set.h"
+#include "base/library.h"
+#include "base/clock.h"
 
 #define ALONE_CHECK_NS PC_NS_PER_SECOND
 #define REST_PER_ROTATION 3

@@ -3,7 +3,7 @@
 
 #include <sys/param.h>
 
-#include "random.h"
+#include "base/random.h"
 
 uint64_t pc_turn_mean(uint64_t slice, uint64_t age)
 {

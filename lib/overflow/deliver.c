@@ -6,14 +6,14 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-#include "error.h"
-#include "init.h"
-#include "monotonic.h"
+#include "base/error.h"
+#include "base/library.h"
+#include "base/clock.h"
 #include "multiplex/multiplex.h"
 #include "overflow/pace.h"
 #include "overflow/watch.h"
-#include "sigframe.h"
-#include "thread.h"
+#include "overflow/sigframe.h"
+#include "cpu/thread.h"
 
 /* What the signal did before it was ours. Set under the library lock. */
 static struct sigaction displaced;
@@ -31,7 +31,7 @@ static void update_from_page(const struct pc_set *set, struct pc_trap *trap)
 	/* With unlike CPUs there is a term for each kind. */
 	for (int i = 0; i < event->event->term_count; i++) {
 		const volatile struct pmuctr_overflow *overflow =
-			&set->context.page->overflow[event->slots[i]];
+			&set->context.page->overflow[event->term_index[i]];
 		uint64_t count = overflow->count;
 
 		if (count != trap->term_raised[i])

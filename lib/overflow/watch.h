@@ -6,7 +6,7 @@
 #include <signal.h>
 #include <time.h>
 
-#include "eventset.h"
+#include "set/set.h"
 #include "overflow/histogram.h"
 
 #define PC_OVERFLOW_SIGNAL (SIGRTMIN + 2)

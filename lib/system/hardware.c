@@ -5,8 +5,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "error.h"
-#include "init.h"
+#include "base/error.h"
+#include "base/library.h"
 #include "system/sysfs.h"
 #include "system/system.h"
 

@@ -9,8 +9,8 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-#include "error.h"
-#include "init.h"
+#include "base/error.h"
+#include "base/library.h"
 
 static void widen(vptr_t *start, vptr_t *end, char *from, char *to)
 {

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 
 #include "catalog.h"
-#include "events/text.h"
+#include "base/text.h"
 #include "support.h"
 
 static const char clean[] =

@@ -121,7 +121,7 @@ static long long value_of(const char *infix, const uint64_t *counts)
 
 TEST(both_notations_give_the_value_of_the_tree)
 {
-	static const uint8_t slots[OPERANDS] = { 3, 2, 1, 0 };
+	static const uint8_t term_index[OPERANDS] = { 3, 2, 1, 0 };
 
 	for (int round = 0; round < ROUNDS; round++) {
 		uint64_t counts[OPERANDS], reversed[OPERANDS];
@@ -129,8 +129,8 @@ TEST(both_notations_give_the_value_of_the_tree)
 		struct tree tree;
 
 		for (int i = 0; i < OPERANDS; i++)
-			counts[i] = reversed[slots[i]] = (uint64_t)draw(1000)
-							 << draw(40);
+			counts[i] = reversed[term_index[i]] =
+				(uint64_t)draw(1000) << draw(40);
 		random_tree(&tree, 4, counts);
 		event = compile(tree.infix, true);
 		ASSERT_NE(NULL, event) TH_LOG("%s: %s", tree.infix, reason);
@@ -140,7 +140,7 @@ TEST(both_notations_give_the_value_of_the_tree)
 		event = compile(tree.postfix, false);
 		ASSERT_NE(NULL, event) TH_LOG("%s: %s", tree.postfix, reason);
 		ASSERT_EQ(expected_value(&tree),
-			  pc_event_value(event, reversed, slots, NULL))
+			  pc_event_value(event, reversed, term_index, NULL))
 		TH_LOG("%s", tree.postfix);
 	}
 }

@@ -30,9 +30,9 @@ fenced() {
 
 for machine in x86_64 aarch64; do
 	# Five calls, each for 1 to 8 events.
-	check "$machine: tuned calls" fenced $machine lib/eventset/tuned.c 40
-	check "$machine: other sets" fenced $machine lib/eventset/direct.c 1
-	check "$machine: timers" fenced $machine lib/timer.c 2
+	check "$machine: fast calls" fenced $machine lib/cpu/fast.c 40
+	check "$machine: other sets" fenced $machine lib/cpu/direct.c 1
+	check "$machine: timers" fenced $machine lib/cpu/clock.c 2
 	check "$machine: pmuctr.h" fenced $machine tests/papi/programs/ten.c 1
 done
 finish

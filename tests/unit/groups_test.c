@@ -4,7 +4,7 @@
 
 #include "events/formula.h"
 #include "multiplex/ledger.h"
-#include "random.h"
+#include "base/random.h"
 #include "support.h"
 
 #define GENERAL 0x3fULL
@@ -42,10 +42,10 @@ static void begin_set(void)
 
 static int add_term(uint64_t counters)
 {
-	int slot = made.set.term_count++;
+	int term = made.set.term_count++;
 
-	made.terms[slot] = (struct pc_term){ slot + 1, counters, 0, 1 };
-	return slot;
+	made.terms[term] = (struct pc_term){ term + 1, counters, 0, 1 };
+	return term;
 }
 
 /* Of @count terms in a row. */
@@ -59,7 +59,7 @@ static void add_event(int first, int count)
 	int index = made.set.event_count++;
 
 	for (int i = 0; i < count; i++) {
-		made.entries[index].slots[i] = first + i;
+		made.entries[index].term_index[i] = first + i;
 		made.event_terms[index][i] = made.terms[first + i];
 	}
 	made.events[index] = (struct pc_event){
@@ -94,28 +94,28 @@ static bool group_is_valid(const struct pc_group *group, uint64_t allowed)
 {
 	uint64_t used = 0;
 
-	for (int slot = 0; slot < made.set.term_count; slot++) {
+	for (int term = 0; term < made.set.term_count; term++) {
 		const struct pmuctr_event *event;
 		uint64_t counter;
 
-		if (group->place[slot] == PC_ABSENT)
+		if (group->place[term] == PC_ABSENT)
 			continue;
-		event = &group->events[group->place[slot]];
+		event = &group->events[group->place[term]];
 		counter = 1ULL << event->counter;
-		if (!(counter & made.terms[slot].counters & allowed & ~used) ||
-		    event->code != made.terms[slot].code)
+		if (!(counter & made.terms[term].counters & allowed & ~used) ||
+		    event->code != made.terms[term].code)
 			return false;
 		used |= counter;
 	}
 	return __builtin_popcountll(used) == group->term_count;
 }
 
-static int groups_with(const struct pc_plan *plan, int index)
+static int groups_with(const struct pc_grouping *grouping, int index)
 {
 	int count = 0;
 
-	for (int i = 0; i < plan->group_count; i++)
-		count += plan->groups[i].counts[index];
+	for (int i = 0; i < grouping->group_count; i++)
+		count += grouping->groups[i].counts[index];
 	return count;
 }
 
@@ -124,58 +124,58 @@ TEST(each_event_is_whole_in_a_group_that_fits)
 	uint64_t seed = 1;
 
 	for (int round = 0; round < 300; round++) {
-		struct pc_plan plan;
+		struct pc_grouping grouping;
 
 		make_random_set(&seed);
-		ASSERT_EQ(PAPI_OK, pc_plan_groups(&made.set, 0, &plan));
-		for (int i = 0; i < plan.group_count; i++)
-			ASSERT_TRUE(
-				group_is_valid(&plan.groups[i], plan.counters));
+		ASSERT_EQ(PAPI_OK, pc_make_groups(&made.set, 0, &grouping));
+		for (int i = 0; i < grouping.group_count; i++)
+			ASSERT_TRUE(group_is_valid(&grouping.groups[i],
+						   grouping.counters));
 		for (int i = 0; i < made.set.event_count; i++)
-			ASSERT_GE(groups_with(&plan, i), 1);
-		free(plan.groups);
+			ASSERT_GE(groups_with(&grouping, i), 1);
+		free(grouping.groups);
 	}
 }
 
 TEST(plain_events_need_no_more_groups_than_arithmetic_says)
 {
 	for (int count = 1; count <= PC_SET_MAX_EVENTS; count += 7) {
-		struct pc_plan plan;
+		struct pc_grouping grouping;
 
 		begin_set();
 		for (int i = 0; i < count; i++)
 			add_event(add_term(GENERAL), 1);
-		ASSERT_EQ(PAPI_OK, pc_plan_groups(&made.set, 0x21, &plan));
-		EXPECT_EQ((count + 3) / 4, plan.group_count);
-		EXPECT_EQ(0, plan.counters & 0x21);
-		free(plan.groups);
+		ASSERT_EQ(PAPI_OK, pc_make_groups(&made.set, 0x21, &grouping));
+		EXPECT_EQ((count + 3) / 4, grouping.group_count);
+		EXPECT_EQ(0, grouping.counters & 0x21);
+		free(grouping.groups);
 	}
 }
 
 TEST(an_event_with_a_counter_to_itself_is_in_every_group)
 {
-	struct pc_plan plan;
+	struct pc_grouping grouping;
 
 	begin_set();
 	for (int i = 0; i < 24; i++)
 		add_event(add_term(GENERAL), 1);
 	add_event(add_term(GENERAL | CYCLES), 1);
-	ASSERT_EQ(PAPI_OK, pc_plan_groups(&made.set, 0, &plan));
-	EXPECT_EQ(4, plan.group_count);
-	EXPECT_EQ(4, groups_with(&plan, 24));
-	free(plan.groups);
+	ASSERT_EQ(PAPI_OK, pc_make_groups(&made.set, 0, &grouping));
+	EXPECT_EQ(4, grouping.group_count);
+	EXPECT_EQ(4, groups_with(&grouping, 24));
+	free(grouping.groups);
 }
 
 TEST(an_event_whose_counters_are_taken_is_named)
 {
-	struct pc_plan plan = { 0 };
+	struct pc_grouping grouping = { 0 };
 
 	begin_set();
 	add_event(add_term(GENERAL), 1);
 	add_event(add_term(0x4), 1);
-	EXPECT_EQ(PAPI_ECNFLCT, pc_plan_groups(&made.set, 0x4, &plan));
+	EXPECT_EQ(PAPI_ECNFLCT, pc_make_groups(&made.set, 0x4, &grouping));
 	EXPECT_NE(NULL, strstr(pmuctr_last_error(), "event 1 "));
-	EXPECT_EQ(NULL, plan.groups);
+	EXPECT_EQ(NULL, grouping.groups);
 }
 
 static struct pc_turn steady_turn(const struct pc_group *group, uint64_t ns)
@@ -217,17 +217,17 @@ TEST(a_steady_event_reads_exactly_or_as_not_counted)
 		bool had_turn[PC_SET_MAX_EVENTS] = { false };
 		struct pc_ledger *ledger;
 		uint64_t elapsed = 0;
-		struct pc_plan plan;
+		struct pc_grouping grouping;
 
 		make_random_set(&seed);
-		ASSERT_EQ(PAPI_OK, pc_plan_groups(&made.set, 0, &plan));
+		ASSERT_EQ(PAPI_OK, pc_make_groups(&made.set, 0, &grouping));
 		ledger = pc_ledger_create(&made.set);
 		for (int step = 0; step < 40; step++) {
 			uint64_t ns = 1 + pc_random_below(&seed, TURN_NS);
-			struct pc_turn turn =
-				steady_turn(&plan.groups[pc_random_below(
-						    &seed, plan.group_count)],
-					    ns);
+			struct pc_turn turn = steady_turn(
+				&grouping.groups[pc_random_below(
+					&seed, grouping.group_count)],
+				ns);
 
 			elapsed += ns;
 			for (int i = 0; i < made.set.event_count; i++) {
@@ -240,7 +240,7 @@ TEST(a_steady_event_reads_exactly_or_as_not_counted)
 			pc_ledger_enter(ledger, &made.set, &turn);
 		}
 		free(ledger);
-		free(plan.groups);
+		free(grouping.groups);
 	}
 }
 

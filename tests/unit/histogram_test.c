@@ -4,7 +4,7 @@
 #include <pthread.h>
 
 #include "overflow/histogram.h"
-#include "random.h"
+#include "base/random.h"
 #include "support.h"
 
 #define TEXT 0x555500001000

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The guard against slow overflow handlers, on a simulated thread. */
 #include "overflow/pace.h"
-#include "random.h"
+#include "base/random.h"
 #include "support.h"
 
 #define RUN_NS 1000000000ULL

@@ -4,7 +4,7 @@
 #include <semaphore.h>
 #include <signal.h>
 
-#include "monotonic.h"
+#include "base/clock.h"
 #include "multiplex/rotator.h"
 #include "support.h"
 

@@ -2,9 +2,9 @@
 /* The estimator and the schedule of turns, on simulated programs. */
 #include <math.h>
 
-#include "multiplex/scale.h"
+#include "base/scale.h"
 #include "multiplex/schedule.h"
-#include "random.h"
+#include "base/random.h"
 #include "support.h"
 
 #define MS 1000000ULL

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "common/events.h"
 
-#include "driver.h"
+#include "driver/driver.h"
 
 static bool other_cpu;
 

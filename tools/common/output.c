@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "text.h"
+#include "base/json.h"
 
 #define LINE_WIDTH 80
 

@@ -12,7 +12,7 @@
 
 #include "common/events.h"
 #include "common/output.h"
-#include "driver.h"
+#include "driver/driver.h"
 #include "pmuctr/layout.h"
 #include "pmuctr/subcommands.h"
 #include "pmuctr/system.h"

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "common/events.h"
-#include "eventset.h"
-#include "eventset/target.h"
+#include "set/set.h"
+#include "cpu/follow.h"
 #include "pmuctr/stat/counters.h"
 
 /* One slot of a pass, added up over one or more sources. */

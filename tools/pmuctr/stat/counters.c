@@ -2,7 +2,7 @@
 #include "pmuctr/stat/counters.h"
 
 #include "common/events.h"
-#include "eventset/target.h"
+#include "cpu/follow.h"
 
 #define ATTACH_TRIES 10
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /* The report as one line of JSON. pmuctr-stat(1) specifies the keys. */
 #include "pmuctr/stat/report.h"
-#include "text.h"
+#include "base/json.h"
 
 static void write_numbers(FILE *out, const char *key,
 			  const struct numbers *numbers)

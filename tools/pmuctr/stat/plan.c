@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "common/events.h"
-#include "driver.h"
-#include "eventset.h"
+#include "driver/driver.h"
+#include "set/set.h"
 
 #define DEFAULT_GROUP "basic"
 

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The tick counter. The PMU's counters are read by <pmuctr.h>. */
+#ifndef PC_TICKS_H
+#define PC_TICKS_H
+
+#include <pmuctr.h>
+
+static inline uint64_t pc_ticks(void)
+{
+	uint64_t low, high;
+
+	pmuctr_fence();
+	__asm__ volatile("rdtsc" : "=a"(low), "=d"(high) : : "memory");
+	return high << 32 | low;
+}
+
+#endif

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Comparing names, in any locale, and writing into a buffer of fixed size. */
+#ifndef PC_TEXT_H
+#define PC_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* In a name, case does not matter, and perf's '.' is libpfm4's ':'. */
+static inline char pc_fold(char c)
+{
+	if (c >= 'a' && c <= 'z')
+		return (char)(c - 'a' + 'A');
+	return (char)(c == '.' ? ':' : c);
+}
+
+int pc_name_compare(const char *a, const char *b);
+
+static inline bool pc_name_equal(const char *a, const char *b)
+{
+	return !pc_name_compare(a, b);
+}
+
+/* What follows @prefix, or NULL if @name does not begin with it. */
+const char *pc_name_after(const char *name, const char *prefix);
+
+/* Whether @length bytes of @word are one of the space-separated @words. */
+bool pc_word_in(const char *word, size_t length, const char *words);
+
+/* Always a string; what does not fit is dropped. */
+struct pc_text {
+	char *end;
+	size_t room;
+};
+
+struct pc_text pc_text_start(char *buffer, size_t size);
+void pc_text_add(struct pc_text *text, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+
+#endif

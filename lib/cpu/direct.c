@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: BSD-3-Clause
+/*
+ * The engine that counts all of a set's terms at once. The module's counters
+ * only ever rise; starting and resetting note where they stand.
+ */
+
+/* Here the number of events is no constant, and unrolling would only cost. */
+#define PMUCTR_EACH(i, count) for ((i) = 0; (i) < (count); (i)++)
+
+#include <string.h>
+
+#include "base/error.h"
+#include "cpu/part.h"
+#include "base/library.h"
+
+/* Only the counted thread may read the hardware. */
+static bool sample_page(const struct pc_set *set, uint64_t *terms)
+{
+	struct pc_thread *thread = pc_local.thread;
+	uint32_t outer;
+	bool done;
+
+	if (!set->direct.reads_page || set->thread != thread)
+		return false;
+	outer = pmuctr_enter(&thread->view.reading);
+	done = pmuctr_snapshot(thread->view.page, thread->loaded.counters,
+			       set->direct.first, set->term_count, terms);
+	pmuctr_leave(&thread->view.reading, outer);
+	return done;
+}
+
+static void take_counts(const struct pc_set *set,
+			const struct pmuctr_counts *counts,
+			struct pc_totals *totals)
+{
+	memcpy(totals->term, counts->value + set->direct.first,
+	       set->term_count * sizeof(*totals->term));
+	memcpy(totals->time, counts->time, sizeof(totals->time));
+	pc_software_counts(counts, totals->software);
+}
+
+/* A page is readable only while no time has passed where an event rests. */
+static inline void clear_times(struct pc_totals *totals)
+{
+	memset(totals->software, 0, sizeof(totals->software));
+	memset(totals->time, 0, sizeof(totals->time));
+}
+
+static void evaluate(const struct pc_set *set, const struct pc_totals *now,
+		     const struct pc_totals *base, long long *values)
+{
+	/* While the set is lent, its thread has the bases. */
+	const volatile uint64_t *base_terms =
+		set->lent ? set->thread->view.base : base->term;
+	uint64_t terms[PMUCTR_MAX_EVENTS], software[PC_SOFTWARE_SOURCES];
+
+	if (!values)
+		return;
+	if (set->direct.plain) {
+		for (int i = 0; i < set->event_count; i++)
+			values[i] = (long long)(now->term[i] - base_terms[i]);
+		return;
+	}
+	for (int i = 0; i < set->term_count; i++)
+		terms[i] = now->term[i] - base_terms[i];
+	for (int i = 0; set->direct.uses_software && i < PC_SOFTWARE_SOURCES;
+	     i++)
+		software[i] = now->software[i] - base->software[i];
+	for (int i = 0; i < set->event_count; i++) {
+		const struct pc_set_event *entry = &set->events[i];
+
+		values[i] = entry->event->plain ?
+				    (long long)terms[entry->term_index[0]] :
+				    pc_event_value(entry->event, terms,
+						   entry->term_index, software);
+	}
+}
+
+/* Whether a running set stands still, for no reason that the module gives. */
+static bool is_parked(const struct pc_set *set, uint32_t status)
+{
+	return set->direct.stays &&
+	       !(status & (PMUCTR_STATUS_COUNTING | PMUCTR_STATUS_ENDED |
+			   PMUCTR_STATUS_REVOKED));
+}
+
+/* Fills @now and any @values, even if the module cannot be asked. */
+__attribute__((noinline)) static int ask_module(struct pc_set *set, bool stop,
+						const struct pc_totals *base,
+						struct pc_totals *now,
+						long long *values)
+{
+	struct pmuctr_counts counts;
+	int error = stop ? pc_driver_stop(&set->context, &counts) :
+			   pc_driver_read(&set->context, 0, &counts);
+
+	if (error) {
+		memmove(now, base, sizeof(*now));
+		if (values)
+			memset(values, 0, set->event_count * sizeof(*values));
+		return pc_driver_fail(error);
+	}
+	take_counts(set, &counts, now);
+	evaluate(set, now, base, values);
+	if (!values)
+		return PAPI_OK;
+	if (!stop && pc_unlikely(is_parked(set, counts.status)))
+		return pc_fail_because(
+			PAPI_ECLOST,
+			"the counts are short: the module took the set for stopped, and freed its counters; stop it and start it again in a new thread");
+	return pc_set_check_counts(set, &counts, base->time);
+}
+
+static inline int sample(struct pc_set *set, const struct pc_totals *base,
+			 struct pc_totals *now, long long *values)
+{
+	if (!sample_page(set, now->term))
+		return ask_module(set, false, base, now, values);
+	clear_times(now);
+	evaluate(set, now, base, values);
+	return PAPI_OK;
+}
+
+static int direct_read(struct pc_set *set, long long *values, bool reset)
+{
+	struct pc_direct *direct = &set->direct;
+	struct pc_totals now, *base = direct->base;
+	struct pc_totals *spare = &direct->bases[base == direct->bases];
+	int error = sample(set, base, reset ? spare : &now, values);
+
+	if (reset) {
+		atomic_signal_fence(memory_order_seq_cst);
+		direct->base = spare;
+	}
+	return error;
+}
+
+static const struct pc_totals zero;
+
+int pc_direct_totals(struct pc_set *set, long long *values)
+{
+	struct pc_totals now;
+
+	/* A watched set never stays loaded, so it has counted from zero. */
+	return sample(set, &zero, &now, values);
+}
+
+void pc_direct_values(const struct pc_set *set,
+		      const struct pmuctr_counts *counts, long long *values)
+{
+	struct pc_totals now;
+
+	take_counts(set, counts, &now);
+	evaluate(set, &now, &zero, values);
+}
+
+static int direct_stop(struct pc_set *set, long long *values)
+{
+	struct pc_totals now;
+
+	if (set->direct.stays)
+		return direct_read(set, values, false);
+	return ask_module(set, true, set->direct.base, &now, values);
+}
+
+static int direct_start(struct pc_set *set)
+{
+	struct pc_totals *base = set->direct.base;
+
+	if (!pc_plan_prepare(set))
+		return PC_NO_ROOM;
+	clear_times(base);
+	if (pc_plan_is_loaded(set) && sample_page(set, base->term))
+		return PAPI_OK;
+	for (int i = 0; i < set->term_count; i++)
+		base->term[i] = 0;
+	return pc_plan_load(set);
+}
+
+const struct pc_engine pc_direct_engine = {
+	.start = direct_start,
+	.read = direct_read,
+	.stop = direct_stop,
+};

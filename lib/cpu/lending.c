@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: BSD-3-Clause
+/*
+ * A set on the fast path is lent to its thread, which then keeps the bases in its view.
+ * thread->ready lets it start and stop the set, and view.key do the rest. Each
+ * call raises view.reading first and looks at its key second. Whoever else
+ * wants the set holds its lock, clears the keys, sends a memory barrier through
+ * the thread, and looks at view.reading: so either the thread sees that the
+ * keys are gone, or the other sees the call in progress. Only calls that change
+ * the set are waited for, since nobody else ever writes the view's bases.
+ */
+#include "cpu/part.h"
+
+/* The inline read knows only the first window, and must match no other. */
+static inline uint64_t key_of(const struct pc_set *set)
+{
+	return pmuctr_view_key(set->handle,
+			       set->event_count | set->direct.first << 8);
+}
+
+/* With the set locked, at the end of a call. Only its own thread can borrow. */
+PC_UNCHECKED void pc_fast_lend(struct pc_set *set)
+{
+	struct pc_thread *thread = pc_local.thread;
+	const uint64_t *base = set->direct.base->term;
+	uint64_t key = key_of(set);
+
+	if (set->thread != thread || thread->fast != set || set->written ||
+	    set->watcher || pc_local.calls > 1 || thread->view.reading)
+		return;
+	for (int i = 0; i < set->event_count; i++)
+		pmuctr_view_base(&thread->view)[i] = base[i];
+	thread->calls =
+		&pc_fast_variants[set->direct.first][set->event_count - 1];
+	atomic_signal_fence(memory_order_seq_cst);
+	set->lent = true;
+	thread->view.key = set->running ? key : 0;
+	thread->ready = set->direct.stays ? key : 0;
+}
+
+/* The thread may have gone on to another set, whose key must stay. */
+static bool clear_key(volatile uint64_t *word, uint64_t key)
+{
+	return __atomic_compare_exchange_n(word, &key, 0, false,
+					   __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+}
+
+/* Gets another thread off the fast path; false if it is in mid-change. */
+PC_UNCHECKED __attribute__((noinline)) static bool quiesce(struct pc_set *set)
+{
+	struct pc_thread *thread = set->thread;
+	uint64_t key = key_of(set);
+	/* Without the page, which goes when the thread does. */
+	struct pc_context context = { set->context.id, set->context.opening,
+				      NULL };
+	struct pmuctr_counts counts;
+
+	clear_key(&thread->ready, key);
+	clear_key(&thread->view.key, key);
+	/* A start that was in progress sets the key again, but only once. */
+	do {
+		/* To read a running thread's counters is to interrupt it. */
+		pc_driver_read(&context, 0, &counts);
+		if (thread->fast == set &&
+		    __atomic_load_n(&thread->view.reading, __ATOMIC_ACQUIRE) >=
+			    PC_CHANGING)
+			return false;
+	} while (clear_key(&thread->view.key, key));
+	return true;
+}
+
+/* With the set locked. */
+PC_UNCHECKED bool pc_fast_reclaim(struct pc_set *set)
+{
+	struct pc_thread *thread = set->thread;
+	struct pc_direct *direct = &set->direct;
+
+	if (__atomic_load_n(&thread->fast, __ATOMIC_ACQUIRE) == set) {
+		if (pc_likely(thread == pc_local.thread)) {
+			thread->view.key = 0;
+			thread->ready = 0;
+		} else if (!quiesce(set)) {
+			return false;
+		}
+		for (int i = 0; set->running && i < set->event_count; i++)
+			direct->base->term[i] = thread->view.base[i];
+		atomic_signal_fence(memory_order_seq_cst);
+	}
+	set->lent = false;
+	return true;
+}

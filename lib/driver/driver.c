@@ -1,0 +1,336 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "driver/driver.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/cancel.h"
+#include "base/error.h"
+#include "base/library.h"
+
+/* These change under the library lock, and the first three are read without. */
+static atomic_int descriptor = -1;
+static atomic_uint opening;
+static _Atomic(dev_t) device;
+static unsigned int open_contexts;
+
+static atomic_bool enabled;
+static struct pmuctr_info info;
+static int disabled_code;
+static char disabled_reason[PAPI_HUGE_STR_LEN];
+
+/* Programs close descriptors that are not theirs, and reuse the numbers. */
+static bool is_device(int fd)
+{
+	int saved_errno = errno;
+	struct stat status;
+	bool same = fd >= 0 && !fstat(fd, &status) && S_ISCHR(status.st_mode) &&
+		    status.st_rdev == device;
+
+	errno = saved_errno;
+	return same;
+}
+
+/* The context's descriptor, or -1. */
+static inline int descriptor_of(const struct pc_context *context)
+{
+	/* In this order: a new descriptor comes after its new opening. */
+	int fd = atomic_load_explicit(&descriptor, memory_order_acquire);
+
+	if (context->opening !=
+	    atomic_load_explicit(&opening, memory_order_relaxed))
+		return -1;
+	if (pc_likely(pc_driver_surely_reaches(context)))
+		return fd;
+	return is_device(fd) ? fd : -1;
+}
+
+bool pc_driver_reaches(const struct pc_context *context)
+{
+	return context->opening && descriptor_of(context) >= 0;
+}
+
+/* A signal handler may be the caller, so errno stays as it was. */
+static inline int request(int fd, unsigned long number, void *argument)
+{
+	int saved_errno = errno;
+	int error;
+
+	if (pc_unlikely(fd < 0))
+		return -EBADF;
+	if (pc_likely(!ioctl(fd, number, argument)))
+		return 0;
+	error = errno;
+	errno = saved_errno;
+	return -error;
+}
+
+static int open_file(const char *path, int access)
+{
+	int cancel_state = pc_cancel_disable();
+	int fd = open(path, access | O_CLOEXEC);
+
+	pc_cancel_restore(cancel_state);
+	return fd;
+}
+
+static void close_file(int fd)
+{
+	int cancel_state = pc_cancel_disable();
+
+	close(fd);
+	pc_cancel_restore(cancel_state);
+}
+
+static void close_device(void)
+{
+	int fd = atomic_exchange(&descriptor, -1);
+
+	opening++;
+	open_contexts = 0;
+	if (is_device(fd))
+		close_file(fd);
+}
+
+/* Returns the descriptor, opened afresh if need be, or a negative errno. */
+static int open_device(void)
+{
+	struct stat status;
+	int fd;
+
+	if (is_device(descriptor))
+		return descriptor;
+	close_device();
+	fd = open_file(PMUCTR_DEVICE, O_RDWR);
+	if (fd < 0)
+		return -errno;
+	if (fstat(fd, &status) || !S_ISCHR(status.st_mode)) {
+		close_file(fd);
+		return -ENOTTY;
+	}
+	device = status.st_rdev;
+	descriptor = fd;
+	return fd;
+}
+
+static int query(struct pmuctr_info *result)
+{
+	int fd = open_device();
+
+	return fd < 0 ? fd : request(fd, PMUCTR_IOC_INFO, result);
+}
+
+/* Other threads' contexts outlive a shutdown, as they may be in mid-read. */
+static void close_device_if_unused(void)
+{
+	if (!enabled && !open_contexts)
+		close_device();
+}
+
+void pc_driver_init(bool wanted)
+{
+	int error;
+
+	pc_library_lock();
+	disabled_code = PAPI_OK;
+	disabled_reason[0] = '\0';
+	error = wanted ? query(&info) : -ECANCELED;
+	if (error)
+		disabled_code = pc_driver_explain_open(error, disabled_reason,
+						       sizeof(disabled_reason));
+	enabled = !error;
+	close_device_if_unused();
+	pc_library_unlock();
+}
+
+void pc_driver_shutdown(void)
+{
+	pc_library_lock();
+	enabled = false;
+	close_device_if_unused();
+	pc_library_unlock();
+}
+
+void pc_driver_after_fork(void)
+{
+	close_device();
+}
+
+const struct pmuctr_info *pc_driver_info(void)
+{
+	return enabled ? &info : NULL;
+}
+
+const char *pc_driver_disabled_reason(int *code)
+{
+	if (code)
+		*code = disabled_code;
+	return disabled_reason;
+}
+
+int pc_driver_disabled(void)
+{
+	return pc_fail_because(PAPI_ECMP_DISABLED, "%s", disabled_reason);
+}
+
+uint32_t pc_driver_flags(void)
+{
+	struct pmuctr_info now = { 0 };
+
+	pc_library_lock();
+	if (enabled)
+		query(&now);
+	pc_library_unlock();
+	return now.flags;
+}
+
+static int fail_to_reopen(int error)
+{
+	char reason[PAPI_HUGE_STR_LEN];
+	int code = pc_driver_explain_open(error, reason, sizeof(reason));
+
+	return pc_fail_because(code, "%s", reason);
+}
+
+static int map_page(struct pc_context *context)
+{
+	long size = getpagesize();
+	void *page = mmap(NULL, size, PROT_READ, MAP_SHARED, descriptor,
+			  (off_t)context->id * size);
+
+	if (page == MAP_FAILED) {
+		int error = -errno;
+
+		pc_driver_close(context);
+		return pc_driver_fail(error);
+	}
+	context->page = page;
+	return PAPI_OK;
+}
+
+static int open_context_locked(struct pc_context *context,
+			       struct pmuctr_open *target)
+{
+	int fd, error;
+
+	if (!enabled)
+		return disabled_code ? pc_driver_disabled() :
+				       pc_fail(PAPI_ENOINIT);
+	fd = open_device();
+	if (fd < 0)
+		return fail_to_reopen(fd);
+	error = request(fd, PMUCTR_IOC_OPEN, target);
+	if (error)
+		return pc_driver_fail_target(error, target);
+	open_contexts++;
+	*context = (struct pc_context){ target->context, opening, NULL };
+	return target->target == PMUCTR_TARGET_SELF ? map_page(context) :
+						      PAPI_OK;
+}
+
+static int open_context(struct pc_context *context, struct pmuctr_open *target)
+{
+	int error;
+
+	pc_library_lock();
+	error = open_context_locked(context, target);
+	pc_library_unlock();
+	return error;
+}
+
+int pc_driver_open_self(struct pc_context *context, struct pmuctr_hint *hint)
+{
+	struct pmuctr_open target = {
+		.target = PMUCTR_TARGET_SELF,
+		.proof = -1,
+		.hint = (uintptr_t)hint,
+	};
+
+	return open_context(context, &target);
+}
+
+int pc_driver_open_task(struct pc_context *context, int tid, uint32_t flags)
+{
+	struct pmuctr_open target = {
+		.target = PMUCTR_TARGET_TASK,
+		.flags = flags,
+		.id = tid,
+		.proof = -1,
+	};
+	char path[32];
+	int error;
+
+	/* Signal 0 only asks whether the thread is one of this process. */
+	if (tgkill(getpid(), tid, 0)) {
+		snprintf(path, sizeof(path), "/proc/%d/auxv", tid);
+		target.proof = open_file(path, O_RDONLY);
+		if (target.proof < 0)
+			return pc_driver_fail_target(
+				errno == ENOENT ? -ESRCH : -errno, &target);
+	}
+	error = open_context(context, &target);
+	if (target.proof >= 0)
+		close_file(target.proof);
+	return error;
+}
+
+int pc_driver_open_cpu(struct pc_context *context, int cpu)
+{
+	struct pmuctr_open target = {
+		.target = PMUCTR_TARGET_CPU,
+		.id = cpu,
+		.proof = -1,
+	};
+
+	return open_context(context, &target);
+}
+
+void pc_driver_close(struct pc_context *context)
+{
+	struct pc_context old = *context;
+	struct pmuctr_close target = { .context = old.id };
+
+	if (!old.opening)
+		return;
+	/* Before the page goes: a signal handler may ask for the time. */
+	*context = (struct pc_context){ 0 };
+	atomic_signal_fence(memory_order_seq_cst);
+	pc_library_lock();
+	request(descriptor_of(&old), PMUCTR_IOC_CLOSE, &target);
+	if (old.page)
+		munmap((void *)old.page, getpagesize());
+	if (old.opening == opening) {
+		open_contexts--;
+		close_device_if_unused();
+	}
+	pc_library_unlock();
+}
+
+int pc_driver_configure(const struct pc_context *context,
+			struct pmuctr_config *config)
+{
+	config->context = context->id;
+	return request(descriptor_of(context), PMUCTR_IOC_CONFIGURE, config);
+}
+
+int pc_driver_read(const struct pc_context *context, uint32_t task,
+		   struct pmuctr_counts *counts)
+{
+	struct pmuctr_read what = { context->id, task, (uintptr_t)counts };
+
+	return request(descriptor_of(context), PMUCTR_IOC_READ, &what);
+}
+
+int pc_driver_stop(const struct pc_context *context,
+		   struct pmuctr_counts *counts)
+{
+	struct pmuctr_read what = { context->id, 0, (uintptr_t)counts };
+
+	return request(descriptor_of(context), PMUCTR_IOC_STOP, &what);
+}

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * The library's only way to the module. The process has one descriptor, which
+ * is opened again after a fork, or when the program has closed it.
+ *
+ * Calls on a context that is already open take no lock and allocate nothing,
+ * so a signal handler may make them.
+ */
+#ifndef PC_DRIVER_H
+#define PC_DRIVER_H
+
+#include <linux/pmuctr.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#pragma GCC visibility push(hidden)
+
+/* A context of the module. All zero while there is none; may be copied. */
+struct pc_context {
+	uint32_t id;
+	/* Which opening of the device it belongs to, from 1. */
+	uint32_t opening;
+	/* Only for PMUCTR_TARGET_SELF. */
+	const volatile struct pmuctr_page *page;
+};
+
+/* What the machine offers, or NULL while the component is disabled. */
+const struct pmuctr_info *pc_driver_info(void);
+
+/* Why it is disabled, with the cure. Records the error and returns its code. */
+int pc_driver_disabled(void);
+
+/* The same sentence, or "", and the code that disabled it, or 0. */
+const char *pc_driver_disabled_reason(int *code);
+
+/* The PMUCTR_INFO_* flags under the caller's present credentials. */
+uint32_t pc_driver_flags(void);
+
+/*
+ * These return 0 or a negative errno, and record nothing: the caller may have
+ * a way out. EBADF means that the context went with its descriptor.
+ */
+int pc_driver_configure(const struct pc_context *context,
+			struct pmuctr_config *config);
+int pc_driver_read(const struct pc_context *context, uint32_t task,
+		   struct pmuctr_counts *counts);
+int pc_driver_stop(const struct pc_context *context,
+		   struct pmuctr_counts *counts);
+
+/* Records such an errno as PAPI's code, with cause and cure; returns that. */
+int pc_driver_fail(int error) __attribute__((cold));
+
+/* These return PAPI's codes. @flags are PMUCTR_OPEN_*. */
+int pc_driver_open_self(struct pc_context *context, struct pmuctr_hint *hint);
+int pc_driver_open_task(struct pc_context *context, int tid, uint32_t flags);
+int pc_driver_open_cpu(struct pc_context *context, int cpu);
+void pc_driver_close(struct pc_context *context);
+
+/* Whether the context is open, and its descriptor still is. */
+bool pc_driver_reaches(const struct pc_context *context);
+
+/* A test that costs nothing, but may say no when the answer is yes. */
+static inline bool pc_driver_surely_reaches(const struct pc_context *context)
+{
+	return context->page && !context->page->closed;
+}
+
+/* From driver_error.c: why open() failed. Fills @text, returns PAPI's code. */
+int pc_driver_explain_open(int error, char *text, size_t size);
+
+/* From the same: records why PMUCTR_IOC_OPEN failed, returns PAPI's code. */
+int pc_driver_fail_target(int error, const struct pmuctr_open *request);
+
+/* From arch/<name>/lib/obstacle.c: why the module cannot load, or NULL. */
+const char *pc_arch_obstacle(void);
+
+/* For init.c. */
+void pc_driver_init(bool wanted);
+void pc_driver_shutdown(void);
+void pc_driver_after_fork(void);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * A thread runs one event set at a time, so regions, the rate calls and the
+ * *_counters calls share one per thread, its implicit set, and take it from
+ * each other.
+ */
+#ifndef PC_HL_IMPLICIT_H
+#define PC_HL_IMPLICIT_H
+
+#include <papi.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/library.h"
+
+enum pc_implicit_user {
+	PC_FOR_NOBODY,
+	PC_FOR_REGIONS,
+	PC_FOR_RATE,
+	PC_FOR_COUNTERS,
+};
+
+/* Only its own thread touches it. */
+struct pc_implicit {
+	enum pc_implicit_user user;
+	int set; /* running; PAPI_NULL if the user has no events */
+	int num_events;
+	/* Stopping the set now would lose counts that the user expects. */
+	bool pinned;
+};
+
+extern __thread struct pc_implicit pc_own_implicit
+	__attribute__((tls_model("initial-exec"), visibility("hidden")));
+
+/* Initialises the library, and its threads, for a caller that has not. */
+int pc_hl_init_library(void);
+
+/*
+ * The calling thread's implicit set if @user holds it, else NULL. PAPI_shutdown(),
+ * PAPI_unregister_thread() and fork() all take it away.
+ */
+static inline struct pc_implicit *
+pc_implicit_held_by(enum pc_implicit_user user)
+{
+	void *registered = NULL;
+
+	if (pc_unlikely(pc_own_implicit.user != user))
+		return NULL;
+	/* The library forgets this pointer when it frees the thread's sets. */
+	if (pc_initialized())
+		PAPI_get_thr_specific(PAPI_TLS_HIGH_LEVEL, &registered);
+	if (pc_unlikely(!registered))
+		pc_own_implicit = (struct pc_implicit){ .user = PC_FOR_NOBODY };
+	return registered;
+}
+
+/* Starts @events for @user, after stopping what it ran before. */
+int pc_implicit_start(enum pc_implicit_user user, const int *events,
+		      int num_events, bool multiplex);
+
+/* @values may be NULL. */
+int pc_implicit_stop(struct pc_implicit *held, long long *values);
+
+/* Makes an empty set of the CPU component, and disposes of a stopped one. */
+int pc_hl_create_set(int *set, bool multiplex);
+void pc_hl_destroy_set(int *set);
+
+#endif

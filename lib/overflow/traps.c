@@ -1,0 +1,368 @@
+// SPDX-License-Identifier: BSD-3-Clause
+/* The calls that arm events for overflow or profiling, and ask about them. */
+#include <pmuctr.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "set/handle.h"
+#include "overflow/watch.h"
+
+struct request {
+	int code;
+	int threshold;
+	bool polled;
+	/* A profile has @regions and @flags; an overflow has @handler. */
+	bool profile;
+	const PAPI_sprofil_t *regions;
+	int region_count;
+	int flags;
+	PAPI_overflow_handler_t handler;
+};
+
+static struct pc_trap *find_trap(const struct pc_set *set, int index)
+{
+	struct pc_watch *watch = set->watcher_state;
+
+	for (int i = 0; watch && i < watch->trap_count; i++) {
+		if (watch->traps[i].index == index)
+			return &watch->traps[i];
+	}
+	return NULL;
+}
+
+/* The bit that PAPI gives an event: its first term's place in the set. */
+static uint64_t usual_bit(const struct pc_set_event *event)
+{
+	if (!event->event->term_count || event->term_index[0] >= PC_MAX_TRAPS)
+		return 0;
+	return 1ULL << event->term_index[0];
+}
+
+void pc_watch_number_traps(const struct pc_set *set)
+{
+	struct pc_watch *watch = set->watcher_state;
+	uint64_t used = 0;
+
+	for (int i = 0; i < watch->trap_count; i++) {
+		struct pc_trap *trap = &watch->traps[i];
+
+		trap->bit = usual_bit(&set->events[trap->index]) & ~used;
+		used |= trap->bit;
+	}
+	for (int i = 0; i < watch->trap_count; i++) {
+		struct pc_trap *trap = &watch->traps[i];
+
+		if (!trap->bit)
+			trap->bit = 1ULL << __builtin_ctzll(~used);
+		used |= trap->bit;
+	}
+}
+
+/* Makes the set agree with its traps, and frees the watch if there are none. */
+static void publish(struct pc_set *set)
+{
+	struct pc_watch *watch = set->watcher_state;
+	int state = set->state & ~(PAPI_OVERFLOWING | PAPI_PROFILING);
+
+	for (int i = 0; i < watch->trap_count; i++)
+		state |= PAPI_OVERFLOWING |
+			 (watch->traps[i].histogram ? PAPI_PROFILING : 0);
+	set->state = state;
+	set->signal = watch->trap_count && !watch->polled ? PC_OVERFLOW_SIGNAL :
+							    0;
+	if (watch->trap_count)
+		return;
+	set->watcher = NULL;
+	set->watcher_state = NULL;
+	free(watch);
+}
+
+static void disarm(struct pc_set *set, struct pc_trap *trap)
+{
+	struct pc_watch *watch = set->watcher_state;
+	struct pc_histogram *histogram = trap->histogram;
+
+	set->events[trap->index].period = 0;
+	*trap = watch->traps[--watch->trap_count];
+	free(histogram);
+}
+
+static void removing(struct pc_set *set, int index)
+{
+	struct pc_watch *watch = set->watcher_state;
+	struct pc_trap *trap = find_trap(set, index);
+
+	if (trap)
+		disarm(set, trap);
+	for (int i = 0; i < watch->trap_count; i++)
+		watch->traps[i].index -= watch->traps[i].index > index;
+	publish(set);
+}
+
+static void release(struct pc_set *set)
+{
+	struct pc_watch *watch = set->watcher_state;
+
+	for (int i = 0; i < watch->trap_count; i++)
+		free(watch->traps[i].histogram);
+	watch->trap_count = 0;
+	publish(set);
+}
+
+static const struct pc_watcher watcher = {
+	.starting = pc_watch_starting,
+	.stopped = pc_watch_stopped,
+	.removing = removing,
+	.release = release,
+};
+
+static bool share_a_term(const struct pc_set_event *a,
+			 const struct pc_set_event *b)
+{
+	for (int i = 0; i < a->event->term_count; i++) {
+		for (int j = 0; j < b->event->term_count; j++) {
+			if (a->term_index[i] == b->term_index[j])
+				return true;
+		}
+	}
+	return false;
+}
+
+static int check_other_traps(const struct pc_set *set, int index, bool polled)
+{
+	const struct pc_watch *watch = set->watcher_state;
+	int others = 0;
+
+	for (int i = 0; watch && i < watch->trap_count; i++) {
+		int other = watch->traps[i].index;
+
+		if (other == index)
+			continue;
+		if (watch->polled != polled)
+			return pc_fail_because(
+				PAPI_ECNFLCT,
+				"a set cannot overflow both in hardware and by polling; give FORCE_SW for all of its armed events or for none");
+		if (!polled &&
+		    share_a_term(&set->events[index], &set->events[other]))
+			return pc_fail_because(
+				PAPI_ECNFLCT,
+				"events %d and %d of the set are one counter, which has one threshold; arm only one of them",
+				other, index);
+		others++;
+	}
+	if (others == PC_MAX_TRAPS)
+		return pc_fail_because(
+			PAPI_ECOUNT, "at most %d events of a set can be armed",
+			PC_MAX_TRAPS);
+	return PAPI_OK;
+}
+
+static int check_request(const struct pc_set *set, int index,
+			 const struct request *request)
+{
+	const struct pc_event *event = set->events[index].event;
+
+	if (!request->polled && !event->plain &&
+	    !(event->additive && event->term_count))
+		return pc_fail_because(
+			PAPI_EINVAL,
+			"a derived or software event has no counter of its own to overflow; give the FORCE_SW flag to poll it");
+	if (!request->profile && !request->handler)
+		return pc_fail_because(PAPI_EINVAL,
+				       "the overflow handler is NULL");
+	return check_other_traps(set, index, request->polled);
+}
+
+static int arm(struct pc_set *set, int index, const struct request *request)
+{
+	struct pc_watch *watch = set->watcher_state;
+	struct pc_trap *trap = find_trap(set, index);
+	struct pc_histogram *histogram = NULL;
+	int error = check_request(set, index, request);
+
+	if (!error && request->profile)
+		error = pc_histogram_create(&histogram, request->regions,
+					    request->region_count,
+					    request->flags);
+	if (error)
+		return error;
+	if (!watch) {
+		watch = calloc(1, sizeof(*watch));
+		if (!watch) {
+			free(histogram);
+			return pc_fail(PAPI_ENOMEM);
+		}
+		set->watcher_state = watch;
+		set->watcher = &watcher;
+	}
+	if (trap)
+		disarm(set, trap);
+	watch->traps[watch->trap_count] = (struct pc_trap){
+		.index = index,
+		.threshold = request->threshold,
+		.histogram = histogram,
+	};
+	watch->trap_count++;
+	watch->polled = request->polled;
+	if (request->handler)
+		watch->handler = request->handler;
+	set->events[index].period = request->polled ? 0 : request->threshold;
+	pc_watch_number_traps(set);
+	publish(set);
+	return PAPI_OK;
+}
+
+static int not_in_set(int code)
+{
+	return pc_fail_because(PAPI_ENOEVNT,
+			       "event %#x is not in the set; add it first",
+			       (unsigned int)code);
+}
+
+static int not_armed(int code)
+{
+	return pc_fail_because(
+		PAPI_EINVAL,
+		"event %#x is not armed; arm it with a threshold above 0",
+		(unsigned int)code);
+}
+
+static int apply(struct pc_set *set, const struct request *request)
+{
+	int index = pc_set_find_event(set, request->code);
+	struct pc_trap *trap;
+
+	if (!set->bound)
+		return pc_fail_because(
+			PAPI_ENOCMP,
+			"the event set is empty; add the event first");
+	if (set->target != PC_TARGET_SELF)
+		return pc_fail_because(
+			PAPI_EINVAL,
+			"overflow and profiling work only on a set that counts its own thread, not on one that is attached or inherits; start a set in each thread");
+	if (index < 0)
+		return not_in_set(request->code);
+	if (request->threshold < 0)
+		return pc_fail_because(
+			PAPI_EINVAL,
+			"the threshold is %d, but cannot be negative",
+			request->threshold);
+	if (request->threshold)
+		return arm(set, index, request);
+	trap = find_trap(set, index);
+	if (!trap)
+		return not_armed(request->code);
+	disarm(set, trap);
+	publish(set);
+	return PAPI_OK;
+}
+
+static int submit(int handle, const struct request *request)
+{
+	struct pc_set *set;
+	int error = pc_set_get(handle, PC_CHANGE_STOPPED, &set);
+
+	if (error)
+		return error;
+	error = apply(set, request);
+	pc_set_put(set);
+	return error;
+}
+
+int PAPI_overflow(int handle, int code, int threshold, int flags,
+		  PAPI_overflow_handler_t handler)
+{
+	const struct request request = {
+		.code = code,
+		.threshold = threshold,
+		.polled = flags & PAPI_OVERFLOW_FORCE_SW,
+		.handler = handler,
+	};
+
+	return submit(handle, &request);
+}
+
+int PAPI_sprofil(PAPI_sprofil_t *regions, int number, int handle, int code,
+		 int threshold, int flags)
+{
+	const struct request request = {
+		.code = code,
+		.threshold = threshold,
+		.polled = flags & PAPI_PROFIL_FORCE_SW,
+		.profile = true,
+		.regions = regions,
+		.region_count = number,
+		.flags = flags,
+	};
+
+	return submit(handle, &request);
+}
+
+int PAPI_profil(void *buffer, unsigned int size, vptr_t offset,
+		unsigned int scale, int handle, int code, int threshold,
+		int flags)
+{
+	PAPI_sprofil_t region = { buffer, size, offset, scale };
+
+	return PAPI_sprofil(&region, 1, handle, code, threshold, flags);
+}
+
+static int list_indices(const struct pc_set *set, uint64_t vector, int *indices,
+			int *number)
+{
+	const struct pc_watch *watch = set->watcher_state;
+	uint64_t unclaimed = vector;
+	int found = 0;
+
+	if (!vector || !indices || !number || *number < 1 || !set->event_count)
+		return pc_fail_because(
+			PAPI_EINVAL,
+			"this needs a set with events, the handler's overflow vector, and room for at least one index");
+	for (int i = 0; watch && i < watch->trap_count; i++)
+		unclaimed &= ~watch->traps[i].bit;
+	for (int i = 0; i < set->event_count && found < *number; i++) {
+		const struct pc_trap *trap = find_trap(set, i);
+
+		if (trap ? vector & trap->bit :
+			   unclaimed & usual_bit(&set->events[i]))
+			indices[found++] = i;
+	}
+	*number = found;
+	return PAPI_OK;
+}
+
+int PAPI_get_overflow_event_index(int handle, long long vector, int *indices,
+				  int *number)
+{
+	struct pc_set *set;
+	int error = pc_set_get(handle, PC_INSPECT, &set);
+
+	if (error)
+		return error;
+	error = list_indices(set, vector, indices, number);
+	pc_set_put(set);
+	return error;
+}
+
+int pmuctr_overflow_counts(int handle, int code, long long *delivered,
+			   long long *lost)
+{
+	const struct pc_trap *trap;
+	struct pc_set *set;
+	int error = pc_set_get(handle, PC_INSPECT, &set);
+	int index;
+
+	if (error)
+		return error;
+	index = pc_set_find_event(set, code);
+	trap = find_trap(set, index);
+	if (!trap)
+		error = index < 0 ? not_in_set(code) : not_armed(code);
+	if (trap && delivered)
+		*delivered = (long long)trap->delivered;
+	if (trap && lost)
+		*lost = (long long)(trap->periods - trap->delivered -
+				    (trap->raised - trap->handled));
+	pc_set_put(set);
+	return error;
+}
