@@ -1,44 +1,30 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "set/component.h"
-
-#include <stdio.h>
+/* The list of components, and the calls that ask about them. */
 #include <string.h>
 
+#include "api/api.h"
 #include "base/error.h"
-#include "set/set.h"
 #include "base/library.h"
+#include "cpu/cpu.h"
 
-atomic_int pc_domain_default = PAPI_DOM_USER;
-atomic_int pc_granularity_default = PAPI_GRN_THR;
+static PAPI_component_info_t devices_info = {
+	.name = "sysdetect",
+	.short_name = "sysdetect",
+	.description = "The inventory of devices; it has no events",
+	.version = PMUCTR_VERSION_STRING,
+	.CmpIdx = PC_DEVICE_COMPONENT,
+};
+
+static const struct pc_component devices = { .info = &devices_info };
+
+const struct pc_component *const pc_components[PC_COMPONENTS] = {
+	[PC_CPU_COMPONENT] = &pc_cpu_component,
+	[PC_DEVICE_COMPONENT] = &devices,
+};
 
 static atomic_bool unwanted[PC_COMPONENTS];
-
-/* Under the library lock. The rest is filled in when a program asks. */
-static bool described;
-static PAPI_component_info_t components[PC_COMPONENTS] = {
-	[PC_CPU_COMPONENT] = {
-		/* Tools know the processor's component by this name. */
-		.name = "perf_event",
-		.short_name = "pmuctr",
-		.description = "Processor counters through the pmuctr module, without perf_event",
-		.version = PMUCTR_VERSION_STRING,
-		.CmpIdx = PC_CPU_COMPONENT,
-		.available_granularities = PAPI_GRN_THR | PAPI_GRN_SYS,
-		.hardware_intr = 1,
-		.fast_real_timer = 1,
-		.attach = 1,
-		.cntr_umasks = 1,
-		.cpu = 1,
-		.inherit = 1,
-	},
-	[PC_DEVICE_COMPONENT] = {
-		.name = "sysdetect",
-		.short_name = "sysdetect",
-		.description = "The inventory of devices; it has no events",
-		.version = PMUCTR_VERSION_STRING,
-		.CmpIdx = PC_DEVICE_COMPONENT,
-	},
-};
+/* Under the library lock. */
+static bool described[PC_COMPONENTS];
 
 int pc_component_check(int component)
 {
@@ -49,93 +35,59 @@ int pc_component_check(int component)
 			       component);
 }
 
-bool pc_component_wanted(void)
+int pc_components_init(void)
 {
-	return !unwanted[PC_CPU_COMPONENT];
-}
+	int error = PAPI_OK;
 
-void pc_components_init(void)
-{
 	pc_library_lock();
-	described = false;
+	memset(described, 0, sizeof(described));
 	pc_library_unlock();
+	for (int i = 0; !error && i < PC_COMPONENTS; i++)
+		if (pc_components[i]->init)
+			error = pc_components[i]->init(!unwanted[i]);
+	return error;
 }
 
-/* A host kernel is the supervisor too, wherever it runs. */
-int pc_available_domains(void)
+static void describe(int index)
 {
-	return pc_driver_flags() & PMUCTR_INFO_KERNEL ?
-		       PAPI_DOM_USER | PAPI_DOM_KERNEL | PAPI_DOM_SUPERVISOR :
-		       PAPI_DOM_USER;
-}
+	const struct pc_component *component = pc_components[index];
 
-int PAPI_num_cmp_hwctrs(int component)
-{
-	const struct pmuctr_info *info = pc_driver_info();
-	int error = pc_initialized() ? pc_component_check(component) :
-				       pc_fail(PAPI_ENOINIT);
-	uint64_t everywhere = ~0ULL;
-
-	if (error || !info || component != PC_CPU_COMPONENT)
-		return error;
-	/* Programs add this many events of any sort, so only general ones. */
-	for (unsigned int kind = 0; kind < info->kind_count; kind++)
-		everywhere &= info->kinds[kind].counters;
-	return __builtin_popcountll(everywhere & ((1ULL << PMUCTR_FIXED) - 1));
-}
-
-int PAPI_num_hwctrs(void)
-{
-	return PAPI_num_cmp_hwctrs(PC_CPU_COMPONENT);
-}
-
-static void describe_cpu(PAPI_component_info_t *cpu)
-{
-	const struct pmuctr_info *info = pc_driver_info();
-
-	snprintf(cpu->disabled_reason, sizeof(cpu->disabled_reason), "%s",
-		 pc_driver_disabled_reason(&cpu->disabled));
-	snprintf(cpu->kernel_version, sizeof(cpu->kernel_version), "ABI %u",
-		 info ? info->abi_version : 0);
-	cpu->initialized = 1;
-	cpu->num_cntrs = PAPI_num_hwctrs();
-	cpu->num_mpx_cntrs = PC_SET_MAX_EVENTS;
-	cpu->hardware_intr_sig = SIGRTMIN + 2;
-	cpu->fast_counter_read = info != NULL;
-	cpu->fast_virtual_timer = info && info->tick_hz;
-	pc_events_describe_component(cpu);
-}
-
-static void describe_devices(PAPI_component_info_t *devices)
-{
-	devices->initialized = 1;
-	if (unwanted[PC_DEVICE_COMPONENT]) {
-		devices->disabled = PAPI_ECMP_DISABLED;
-		strcpy(devices->disabled_reason,
+	component->info->initialized = 1;
+	if (unwanted[index]) {
+		component->info->disabled = PAPI_ECMP_DISABLED;
+		strcpy(component->info->disabled_reason,
 		       "the program turned it off, with PAPI_disable_component()");
 	}
+	if (component->describe)
+		component->describe();
+	described[index] = true;
 }
 
-const PAPI_component_info_t *PAPI_get_component_info(int component)
+/* Writes only a change, since other threads may be reading the field. */
+static void update(int *field, int value)
 {
-	PAPI_component_info_t *cpu = &components[PC_CPU_COMPONENT];
+	if (*field != value)
+		*field = value;
+}
 
-	if (component < 0 || component >= PC_COMPONENTS)
+const PAPI_component_info_t *PAPI_get_component_info(int index)
+{
+	const struct pc_component *component;
+
+	if (index < 0 || index >= PC_COMPONENTS)
 		return NULL;
+	component = pc_components[index];
 	pc_library_lock();
-	if (!described && pc_initialized()) {
-		describe_cpu(cpu);
-		describe_devices(&components[PC_DEVICE_COMPONENT]);
-		cpu->available_domains = pc_available_domains();
-		described = true;
+	if (!described[index] && pc_initialized())
+		describe(index);
+	if (component->query) {
+		update(&component->info->default_domain,
+		       component->query(PAPI_DEFDOM));
+		update(&component->info->default_granularity,
+		       component->query(PAPI_DEFGRN));
 	}
-	/* Other threads may be reading these, so write only what has changed. */
-	if (cpu->default_domain != pc_default_domain())
-		cpu->default_domain = pc_default_domain();
-	if (cpu->default_granularity != pc_default_granularity())
-		cpu->default_granularity = pc_default_granularity();
 	pc_library_unlock();
-	return &components[component];
+	return component->info;
 }
 
 int PAPI_num_components(void)
@@ -148,8 +100,8 @@ int PAPI_get_component_index(const char *name)
 	if (!name)
 		return pc_fail(PAPI_EINVAL);
 	for (int i = 0; i < PC_COMPONENTS; i++)
-		if (!strcmp(name, components[i].name) ||
-		    !strcmp(name, components[i].short_name))
+		if (!strcmp(name, pc_components[i]->info->name) ||
+		    !strcmp(name, pc_components[i]->info->short_name))
 			return i;
 	return pc_fail_because(
 		PAPI_ENOCMP,
@@ -180,4 +132,15 @@ int PAPI_disable_component_by_name(const char *name)
 					   PAPI_get_component_index(name);
 
 	return component < 0 ? component : PAPI_disable_component(component);
+}
+
+int PAPI_enum_cmp_event(int *event, int modifier, int component)
+{
+	if (component == PC_CPU_COMPONENT)
+		return PAPI_enum_event(event, modifier);
+	if (!event)
+		return pc_fail(PAPI_EINVAL);
+	if (component < 0 || component >= PC_COMPONENTS)
+		return pc_fail(PAPI_ENOCMP);
+	return PAPI_ENOEVNT;
 }

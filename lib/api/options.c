@@ -2,29 +2,18 @@
 /* PAPI_get_opt(), PAPI_set_opt() and their shorthands. */
 #include <sys/time.h>
 
-#include "set/component.h"
-#include "base/error.h"
-#include "cpu/part.h"
-#include "base/library.h"
+#include "api/api.h"
+#include "cpu/cpu.h"
+#include "multiplex/multiplex.h"
+#include "overflow/watch.h"
+#include "set/handle.h"
 #include "system/system.h"
 
-#define DEFAULT_NS 10000000
-
-static atomic_int multiplex_ns = DEFAULT_NS;
-static atomic_int itimer_number = ITIMER_PROF;
-static atomic_int itimer_signal = SIGPROF;
-static atomic_int itimer_ns = DEFAULT_NS;
-
-int pc_default_multiplex_ns(void)
-{
-	return multiplex_ns;
-}
-
-PAPI_itimer_option_t pc_default_itimer(void)
-{
-	return (PAPI_itimer_option_t){ itimer_number, itimer_signal, itimer_ns,
-				       0 };
-}
+static const int timer_signals[] = {
+	[ITIMER_REAL] = SIGALRM,
+	[ITIMER_VIRTUAL] = SIGVTALRM,
+	[ITIMER_PROF] = SIGPROF,
+};
 
 static int unknown_option(int option)
 {
@@ -36,103 +25,43 @@ static int unknown_option(int option)
 			       option);
 }
 
-/* Narrows PAPI_DOM_ALL to what the caller may count; @refusal is for the rest. */
-static int check_domain(int *domain, int invalid, int refusal)
+static int set_default(int index, int option, const PAPI_option_t *value)
 {
-	int available;
+	int error = pc_component_check(index);
 
-	if (*domain < PAPI_DOM_MIN || *domain > PAPI_DOM_MAX)
-		return pc_fail_because(
-			invalid,
-			"%#x is no domain; combine PAPI_DOM_USER and PAPI_DOM_KERNEL",
-			*domain);
-	available = pc_available_domains();
-	if (*domain == PAPI_DOM_ALL)
-		*domain = available;
-	if ((*domain & PAPI_DOM_OTHER) || *domain == PAPI_DOM_SUPERVISOR)
-		return pc_fail_because(
-			refusal,
-			"the counters tell only user mode from kernel mode; combine PAPI_DOM_USER and PAPI_DOM_KERNEL");
-	if (*domain & ~available)
-		return pc_fail_because(
-			refusal,
-			"counting kernel mode needs CAP_PERFMON; run as root, or have the administrator load the module with allow_kernel=1");
-	return PAPI_OK;
-}
-
-static int check_granularity(int granularity)
-{
-	if (granularity == PAPI_GRN_THR || granularity == PAPI_GRN_SYS)
-		return PAPI_OK;
-	return pc_fail_because(
-		PAPI_EINVAL,
-		"the granularities are PAPI_GRN_THR and PAPI_GRN_SYS; to count a whole process, set PAPI_INHERIT before it creates its threads");
-}
-
-static int check_counting_component(int component)
-{
-	int error = pc_component_check(component);
-
-	if (!error && component != PC_CPU_COMPONENT)
+	if (error)
+		return error;
+	if (!pc_components[index]->set_default)
 		return pc_fail_because(
 			PAPI_ENOSUPP,
 			"component %d counts nothing; the processor's is 0",
-			component);
-	return error;
+			index);
+	return pc_components[index]->set_default(option, value);
 }
 
-static int set_default_domain(PAPI_domain_option_t option)
-{
-	int error = check_counting_component(option.def_cidx);
-
-	if (!error)
-		error = check_domain(&option.domain, PAPI_EINVAL, PAPI_ENOSUPP);
-	if (!error)
-		pc_domain_default = option.domain;
-	return error;
-}
-
-static int set_default_granularity(PAPI_granularity_option_t option)
-{
-	int error = check_counting_component(option.def_cidx);
-
-	if (!error)
-		error = check_granularity(option.granularity);
-	if (!error)
-		pc_granularity_default = option.granularity;
-	return error;
-}
-
-static int set_time(atomic_int *setting, int ns)
+static int set_time(atomic_int *setting, int ns, int usual)
 {
 	if (ns < 0)
 		return pc_fail_because(
 			PAPI_EINVAL,
 			"%d ns is no interval; 0 selects the default", ns);
-	*setting = ns ? ns : DEFAULT_NS;
+	*setting = ns ? ns : usual;
 	return PAPI_OK;
 }
 
 static int set_itimer(const PAPI_itimer_option_t *option)
 {
-	static const int signals[] = {
-		[ITIMER_REAL] = SIGALRM,
-		[ITIMER_VIRTUAL] = SIGVTALRM,
-		[ITIMER_PROF] = SIGPROF,
-	};
 	int number = option->itimer_num;
 	int error;
 
 	if (number < ITIMER_REAL || number > ITIMER_PROF ||
-	    option->itimer_sig != signals[number])
+	    option->itimer_sig != timer_signals[number])
 		return pc_fail_because(
 			PAPI_EINVAL,
 			"give ITIMER_REAL with SIGALRM, ITIMER_VIRTUAL with SIGVTALRM, or ITIMER_PROF with SIGPROF");
-	error = option->ns ? set_time(&itimer_ns, option->ns) : PAPI_OK;
-	if (!error) {
-		itimer_number = number;
-		itimer_signal = option->itimer_sig;
-	}
+	error = option->ns ? set_time(&pc_poll_ns, option->ns, 0) : PAPI_OK;
+	if (!error)
+		pc_poll_timer = number;
 	return error;
 }
 
@@ -158,63 +87,26 @@ static const int *handle_in(int option, const PAPI_option_t *value)
 	}
 }
 
-static int set_domain(struct pc_set *set, int domain)
-{
-	int error = check_domain(&domain, PAPI_EINVAL_DOM, PAPI_EINVAL_DOM);
-
-	if (!error) {
-		pc_set_invalidate(set);
-		set->domain = domain;
-	}
-	return error;
-}
-
-static int change_set(struct pc_set *set, int option,
-		      const PAPI_option_t *value)
-{
-	int error;
-
-	switch (option) {
-	case PAPI_ATTACH:
-		return pc_set_attach(set, value->attach.tid);
-	case PAPI_DETACH:
-		return pc_set_detach(set);
-	case PAPI_CPU_ATTACH:
-		return pc_set_attach_cpu(set, value->cpu.cpu_num);
-	case PAPI_INHERIT:
-		return pc_set_inherit(set, value->inherit.inherit);
-	case PAPI_MULTIPLEX:
-		return pc_set_multiplex(set, value->multiplex.ns,
-					value->multiplex.flags);
-	case PAPI_DOMAIN:
-		return set_domain(set, value->domain.domain);
-	default:
-		error = check_granularity(value->granularity.granularity);
-		return error ? error :
-			       pc_set_granularity(
-				       set, value->granularity.granularity);
-	}
-}
-
 static int set_library_option(int option, const PAPI_option_t *value)
 {
 	switch (option) {
 	case PAPI_DEBUG:
 		return pc_debug_set(&value->debug);
 	case PAPI_DEFDOM:
-		return set_default_domain(value->defdomain);
+		return set_default(value->defdomain.def_cidx, option, value);
 	case PAPI_DEFGRN:
-		return set_default_granularity(value->defgranularity);
+		return set_default(value->defgranularity.def_cidx, option,
+				   value);
 	case PAPI_DEF_MPX_NS:
-		return set_time(&multiplex_ns, value->multiplex.ns);
+		return set_time(&pc_default_turn_ns, value->multiplex.ns,
+				PC_DEFAULT_TURN_NS);
 	case PAPI_DEF_ITIMER_NS:
-		return set_time(&itimer_ns, value->itimer.ns);
+		return set_time(&pc_poll_ns, value->itimer.ns,
+				PC_DEFAULT_POLL_NS);
 	case PAPI_DEF_ITIMER:
 		return set_itimer(&value->itimer);
 	case PAPI_USER_EVENTS_FILE:
-		return value->events_file ?
-			       pc_events_load_file(value->events_file) :
-			       pc_fail(PAPI_EINVAL);
+		return pc_events_load_file(value->events_file);
 	default:
 		return unknown_option(option);
 	}
@@ -233,61 +125,30 @@ int PAPI_set_opt(int option, PAPI_option_t *value)
 	handle = handle_in(option, value);
 	if (!handle)
 		return set_library_option(option, value);
-	error = pc_set_get_bound(*handle, PC_CHANGE_STOPPED, &set);
-	if (error)
-		return error;
-	error = change_set(set, option, value);
-	pc_set_put(set);
-	return error;
-}
-
-static int describe_set(const struct pc_set *set, int option,
-			PAPI_option_t *value)
-{
-	bool attached = set->state & PAPI_ATTACHED;
-	bool on_cpu = set->state & PAPI_CPU_ATTACHED;
-	bool multiplexed = set->state & PAPI_MULTIPLEXING;
-
-	switch (option) {
-	case PAPI_ATTACH:
-	case PAPI_DETACH:
-		value->attach.tid = attached ? set->target_id : 0;
-		return attached == (option == PAPI_ATTACH);
-	case PAPI_CPU_ATTACH:
-		value->cpu.cpu_num = on_cpu ? set->target_id : 0;
-		return on_cpu;
-	case PAPI_MULTIPLEX:
-		value->multiplex.ns = multiplexed ? set->multiplex_ns : 0;
-		value->multiplex.flags = multiplexed ? set->multiplex_flags : 0;
-		return multiplexed;
-	case PAPI_INHERIT:
-		value->inherit.inherit = set->inherit;
-		return PAPI_OK;
-	case PAPI_DOMAIN:
-		value->domain.domain = set->bound ? set->domain :
-						    pc_default_domain();
-		return PAPI_OK;
-	default:
-		value->granularity.granularity =
-			set->bound ? set->granularity :
-				     pc_default_granularity();
-		return PAPI_OK;
-	}
+	error = pc_set_get(*handle, PC_CHANGE | PC_IF_STOPPED | PC_IF_BOUND,
+			   &set);
+	return error ? error :
+		       pc_set_put(set, set->component->set_option(set, option,
+								  value));
 }
 
 /* The options that fill @value and belong to no event set. */
 static int get_library_option(int option, PAPI_option_t *value)
 {
+	int timer = pc_poll_timer;
+
 	switch (option) {
 	case PAPI_DEBUG:
 		pc_debug_get(&value->debug);
 		return PAPI_OK;
 	case PAPI_DEF_MPX_NS:
-		value->multiplex.ns = multiplex_ns;
+		value->multiplex.ns = pc_default_turn_ns;
 		return PAPI_OK;
 	case PAPI_DEF_ITIMER_NS:
 	case PAPI_DEF_ITIMER:
-		value->itimer = pc_default_itimer();
+		value->itimer = (PAPI_itimer_option_t){ timer,
+							timer_signals[timer],
+							pc_poll_ns, 0 };
 		return PAPI_OK;
 	case PAPI_PRELOAD:
 		value->preload = (PAPI_preload_info_t){ "LD_PRELOAD", ' ',
@@ -314,7 +175,6 @@ static int get_library_option(int option, PAPI_option_t *value)
 
 int PAPI_get_cmp_opt(int option, PAPI_option_t *value, int component)
 {
-	bool is_cpu = component == PC_CPU_COMPONENT;
 	int error = pc_initialized() ? pc_component_check(component) :
 				       pc_fail(PAPI_ENOINIT);
 
@@ -322,13 +182,12 @@ int PAPI_get_cmp_opt(int option, PAPI_option_t *value, int component)
 		return error;
 	switch (option) {
 	case PAPI_MAX_HWCTRS:
-		return PAPI_num_cmp_hwctrs(component);
 	case PAPI_MAX_MPX_CTRS:
-		return is_cpu ? PC_SET_MAX_EVENTS : 0;
 	case PAPI_DEFDOM:
-		return is_cpu ? pc_default_domain() : 0;
 	case PAPI_DEFGRN:
-		return is_cpu ? pc_default_granularity() : 0;
+		return pc_components[component]->query ?
+			       pc_components[component]->query(option) :
+			       0;
 	case PAPI_SHLIBINFO:
 		return value ? get_library_option(option, value) :
 			       pc_fail(PAPI_EINVAL);
@@ -346,6 +205,7 @@ int PAPI_get_cmp_opt(int option, PAPI_option_t *value, int component)
 
 int PAPI_get_opt(int option, PAPI_option_t *value)
 {
+	const struct pc_component *owner = pc_components[PC_CPU_COMPONENT];
 	const int *handle;
 	struct pc_set *set;
 	int result;
@@ -376,9 +236,20 @@ int PAPI_get_opt(int option, PAPI_option_t *value)
 	result = pc_set_get(*handle, PC_INSPECT, &set);
 	if (result)
 		return result;
-	result = describe_set(set, option, value);
-	pc_set_put(set);
-	return result;
+	if (pc_set_state(set) >= PC_STOPPED)
+		owner = set->component;
+	result = owner->get_option(set, option, value);
+	return pc_set_put(set, result);
+}
+
+int PAPI_num_cmp_hwctrs(int component)
+{
+	return PAPI_get_cmp_opt(PAPI_MAX_HWCTRS, NULL, component);
+}
+
+int PAPI_num_hwctrs(void)
+{
+	return PAPI_num_cmp_hwctrs(PC_CPU_COMPONENT);
 }
 
 int PAPI_set_cmp_domain(int domain, int component)

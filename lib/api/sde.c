@@ -13,8 +13,6 @@ int papi_sde_set_timer_for_overflow(void);
 
 void papi_sde_check_overflow_status(unsigned int counter, long long value)
 {
-	(void)counter;
-	(void)value;
 }
 
 int papi_sde_set_timer_for_overflow(void)

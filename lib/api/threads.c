@@ -6,9 +6,8 @@
 #include <sys/queue.h>
 #include <unistd.h>
 
-#include "base/error.h"
-#include "cpu/part.h"
-#include "base/library.h"
+#include "api/api.h"
+#include "set/handle.h"
 
 typedef unsigned long (*id_function)(void);
 
@@ -39,7 +38,7 @@ __attribute__((noinline)) static int add_member(void)
 {
 	id_function get_id = thread_id;
 	struct pc_member *member;
-	int error = pc_thread_watch_exit();
+	int error = pc_watch_thread();
 
 	if (error)
 		return error;
@@ -75,9 +74,10 @@ static void leave(bool keep_data)
 	pc_library_unlock();
 }
 
-/* Tools collect their threads' data after joining them, so that stays. */
+/* A thread's data outlasts it, as tools collect that after joining it. */
 void pc_members_exit(void)
 {
+	PC_EACH_COMPONENT(leave_thread);
 	leave(true);
 }
 
@@ -105,11 +105,6 @@ void pc_members_after_fork(void)
 		member->data[PAPI_TLS_HIGH_LEVEL] = NULL;
 	for (int i = 0; i < PAPI_NUM_LOCK; i++)
 		pc_lock_after_fork(&user_locks[i]);
-}
-
-bool pc_members_has_ids(void)
-{
-	return thread_id != NULL;
 }
 
 int PAPI_thread_init(unsigned long (*function)(void))
@@ -160,8 +155,8 @@ int PAPI_unregister_thread(void)
 				       "this thread is not registered");
 	if (pc_in_call())
 		return pc_refuse_nested_change();
-	pc_sets_destroy_own();
-	pc_thread_release();
+	pc_sets_destroy(true);
+	PC_EACH_COMPONENT(leave_thread);
 	leave(false);
 	return PAPI_OK;
 }
@@ -232,7 +227,7 @@ int PAPI_get_thr_specific(int tag, void **data)
 {
 	struct pc_member *member = own_member();
 
-	/* Tools make this call at every probe. */
+	/* The usual case is kept short: tools make this call at every probe. */
 	if (pc_unlikely(!member || (unsigned int)tag >= PAPI_NUM_TLS || !data ||
 			!*pc_fork_handled))
 		return get_specific(tag, data);
@@ -285,4 +280,12 @@ int PAPI_unlock(int lock)
 	if (!error)
 		pc_unlock(&user_locks[lock]);
 	return error;
+}
+
+int PAPI_is_initialized(void)
+{
+	if (!pc_initialized())
+		return PAPI_NOT_INITED;
+	return PAPI_LOW_LEVEL_INITED |
+	       (thread_id ? PAPI_THREAD_LEVEL_INITED : 0);
 }

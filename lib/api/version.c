@@ -2,7 +2,7 @@
 /* All that differs between the sonames: this file is compiled once for each. */
 #include <papi.h>
 
-#include "base/library.h"
+#include "api/api.h"
 
 #ifndef PC_PAPI_MINOR
 #define PC_PAPI_MINOR PAPI_VERSION_MINOR(PAPI_VERSION)

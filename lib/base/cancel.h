@@ -3,8 +3,7 @@
  * A thread that is cancelled with a lock held would keep it for ever. Put these
  * around each cancellation point, such as open() or close(), under a lock.
  */
-#ifndef PC_CANCEL_H
-#define PC_CANCEL_H
+#pragma once
 
 #include <pthread.h>
 
@@ -20,5 +19,3 @@ static inline void pc_cancel_restore(int state)
 {
 	pthread_setcancelstate(state, NULL);
 }
-
-#endif

@@ -77,7 +77,7 @@ static void unmap_reason(void *reason)
 	munmap(reason, REASON_SIZE);
 }
 
-/* At load, because a signal handler could not create the key. */
+/* The key is created at load, because a signal handler could not do it. */
 __attribute__((constructor)) static void create_reason_key(void)
 {
 	have_reason_key = !pthread_key_create(&reason_key, unmap_reason);
@@ -161,7 +161,7 @@ static int record(int code, int saved_errno, bool has_reason)
 		PAPI_debug_handler_t handler = debug_handler;
 		int cancel_state = pc_cancel_disable();
 
-		/* The handler may make calls that fail in their turn. */
+		/* The handler's own failures must not call it again. */
 		pc_debug_suspend();
 		handler(code);
 		pc_debug_resume();
@@ -178,7 +178,7 @@ int pc_fail(int code)
 
 int pc_fail_because(int code, const char *format, ...)
 {
-	/* Formatted aside, since an argument may be the previous reason. */
+	/* The text is formatted aside: an argument may be the last reason. */
 	char text[PAPI_HUGE_STR_LEN];
 	int saved_errno = errno;
 	va_list arguments;

@@ -8,8 +8,7 @@
  * Both pc_fail functions keep errno, take no lock and do not call malloc(), so
  * a signal handler may use them.
  */
-#ifndef PC_ERROR_H
-#define PC_ERROR_H
+#pragma once
 
 #include <papi.h>
 
@@ -30,5 +29,3 @@ int pc_debug_set(const PAPI_debug_option_t *option);
  */
 void pc_debug_suspend(void);
 void pc_debug_resume(void);
-
-#endif

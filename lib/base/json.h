@@ -1,18 +1,25 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Writing users' text, which may hold any bytes, so that it stays text. */
-#ifndef PC_JSON_H
-#define PC_JSON_H
+/* The one JSON writer. It streams; no other thread may be using its file. */
+#pragma once
 
+#include <stdbool.h>
 #include <stdio.h>
 
-/* The length of the UTF-8 character at @text, or 0 if none starts there. */
-size_t pc_utf8_length(const char *text);
+/* Start from zeros, and set only the first two. */
+struct pc_json {
+	FILE *out;
+	bool indented; /* a line for each member; else all on one line */
+	bool needs_comma;
+	int depth;
+};
 
-/*
- * Writes @text as a JSON string, with its quotes. A byte that is not UTF-8 is
- * spelt out as \xNN, so that different names stay different. No other thread
- * may be using @out.
- */
-void pc_json_string(FILE *out, const char *text);
+/* @bracket is one of "{[]}". @key is NULL at the top and in an array. */
+void pc_json_open(struct pc_json *json, const char *key, char bracket);
+void pc_json_close(struct pc_json *json, char bracket);
 
-#endif
+/* @text may hold any bytes; see pc_text_to_utf8(). */
+void pc_json_string(struct pc_json *json, const char *key, const char *text);
+
+/* A value that needs no escapes, such as a number. */
+void pc_json_value(struct pc_json *json, const char *key, const char *format,
+		   ...) __attribute__((format(printf, 3, 4)));

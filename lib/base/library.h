@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The life of the library in a process. */
-#ifndef PC_INIT_H
-#define PC_INIT_H
+/* What all layers know of the process: initialisation, forks and one lock. */
+#pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -11,8 +10,12 @@
 
 #pragma GCC visibility push(hidden)
 
-/* PAPI_VER_CURRENT of the soname that this library is linked as. */
-extern const int pc_version;
+/*
+ * For PAPI_library_init(). @after_fork then runs in a child's first call, with
+ * the library lock usable, and @thread_exit in each watched thread as it ends.
+ */
+int pc_watch_process(void (*after_fork)(void), void (*thread_exit)(void));
+int pc_watch_thread(void);
 
 /* True from PAPI_library_init() to PAPI_shutdown(); a child inherits it. */
 extern atomic_bool pc_is_initialized;
@@ -59,5 +62,3 @@ static inline void pc_library_unlock(void)
 }
 
 #pragma GCC visibility pop
-
-#endif

@@ -1,20 +1,31 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Thread-local storage: small, since dlopen() has little to share out. */
-#ifndef PC_LOCAL_H
-#define PC_LOCAL_H
+#pragma once
 
-#include <stdint.h>
+#include <pmuctr.h>
+#include <stdbool.h>
 
 #pragma GCC visibility push(hidden)
 
+/*
+ * Threads that have no view of their own share one, whose key matches no set.
+ * Zeros follow it up to this size, so the fast path may take it for the state
+ * that a real view begins, and needs no test for it.
+ */
+#define PC_VIEW_ROOM 2048
+extern struct pc_idle_view {
+	volatile struct pmuctr_view view;
+	char zeros[PC_VIEW_ROOM - sizeof(struct pmuctr_view)];
+} pc_idle;
+
 struct pc_local {
-	/* Never NULL: a thread without state points at a shared, idle one. */
-	struct pc_thread *thread;
+	/* Never NULL. Programs know it as pmuctr_view_1. */
+	volatile struct pmuctr_view *view;
 	/* How many calls that hold a set's lock are in progress. */
 	volatile uint32_t calls;
 	/* Names the thread in a struct pc_lock; 0 until it takes one. */
 	uint32_t token;
-	/* Its entry in the list of threads, if that is of this generation. */
+	/* The thread's entry in the list of threads, and that list's age. */
 	struct pc_member *member;
 	uint32_t generation;
 };
@@ -22,13 +33,12 @@ struct pc_local {
 extern __thread struct pc_local pc_local
 	__attribute__((tls_model("initial-exec"), visibility("hidden")));
 
-/* The calling thread's token, which is never 0. */
-uint32_t pc_new_token(void) __attribute__((cold));
-static inline uint32_t pc_token(void)
+/* In a signal handler: whether it has interrupted a call on an event set. */
+static inline bool pc_in_call(void)
 {
-	return pc_local.token ? pc_local.token : pc_new_token();
+	/* With no page the view may be the shared one, which all write. */
+	return pc_local.calls ||
+	       (pc_local.view->reading && pc_local.view->page);
 }
 
 #pragma GCC visibility pop
-
-#endif

@@ -45,7 +45,7 @@ void pc_lock_contended(struct pc_lock *lock)
 		lock->depth++;
 		return;
 	}
-	/* Whoever has waited cannot know that nobody else does. */
+	/* The waiters' bit is kept: this thread may not be the only one. */
 	while (!replace(lock, 0, pc_token() | PC_LOCK_WAITERS)) {
 		uint32_t word = __atomic_load_n(&lock->word, __ATOMIC_RELAXED);
 

@@ -3,8 +3,7 @@
  * A lock that its holder may take again, even from a signal handler that has
  * interrupted the taking. No pthread mutex allows that. All zero is unlocked.
  */
-#ifndef PC_LOCK_H
-#define PC_LOCK_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -13,6 +12,7 @@
 
 #define pc_likely(condition) __builtin_expect(!!(condition), 1)
 #define pc_unlikely(condition) __builtin_expect(!!(condition), 0)
+#define PC_INLINE static inline __attribute__((always_inline))
 
 #pragma GCC visibility push(hidden)
 
@@ -25,10 +25,17 @@ struct pc_lock {
 
 #define PC_LOCK_WAITERS 0x80000000U
 
+/* The calling thread's token, which is never 0. */
+uint32_t pc_new_token(void) __attribute__((cold));
+static inline uint32_t pc_token(void)
+{
+	return pc_local.token ? pc_local.token : pc_new_token();
+}
+
 void pc_lock_contended(struct pc_lock *lock);
 void pc_lock_wake(struct pc_lock *lock);
 
-/* Fails if anyone holds it, the caller included. */
+/* Fails if anyone holds the lock, the caller included. */
 static inline bool pc_trylock(struct pc_lock *lock)
 {
 	uint32_t free = 0;
@@ -61,5 +68,3 @@ bool pc_lock_held(const struct pc_lock *lock);
 void pc_lock_after_fork(struct pc_lock *lock);
 
 #pragma GCC visibility pop
-
-#endif

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Chance that a signal handler may use, and that leaves rand() alone. */
-#ifndef PC_RANDOM_H
-#define PC_RANDOM_H
+#pragma once
 
 #include <stdint.h>
 
@@ -20,5 +19,3 @@ static inline uint64_t pc_random_below(uint64_t *state, uint64_t limit)
 {
 	return ((unsigned __int128)pc_random(state) * limit) >> 64;
 }
-
-#endif

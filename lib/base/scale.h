@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* From what was seen during an event's turns to an estimate for all the time. */
-#ifndef PC_SCALE_H
-#define PC_SCALE_H
+/* The one estimator: from what was seen part of the time to all of the time. */
+#pragma once
 
 #include <stdint.h>
 
@@ -22,4 +21,14 @@ struct pc_tally {
  */
 int64_t pc_scale(const struct pc_tally *then, const struct pc_tally *now);
 
-#endif
+/* The same for one span, in which a difference of events may have fallen. */
+static inline int64_t pc_scale_count(int64_t count, uint64_t ran,
+				     uint64_t elapsed)
+{
+	const struct pc_tally start = { 0 };
+	const struct pc_tally end = { count < 0 ? -(uint64_t)count :
+						  (uint64_t)count,
+				      ran, elapsed };
+
+	return count < 0 ? -pc_scale(&start, &end) : pc_scale(&start, &end);
+}

@@ -1,15 +1,19 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "base/text.h"
 
+#include <iconv.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-int pc_name_compare(const char *a, const char *b)
+#define LAST_CODE_POINT 0x10ffff
+
+bool pc_name_equal(const char *a, const char *b)
 {
 	while (*a && pc_fold(*a) == pc_fold(*b))
 		a++, b++;
-	return pc_fold(*a) - pc_fold(*b);
+	return pc_fold(*a) == pc_fold(*b);
 }
 
 const char *pc_name_after(const char *name, const char *prefix)
@@ -56,4 +60,43 @@ void pc_text_add(struct pc_text *text, const char *format, ...)
 	length = strlen(text->end);
 	text->end += length;
 	text->room -= length;
+}
+
+char *pc_text_to_utf8(const char *text)
+{
+	/* Not mbstowcs(), which would depend on the program's locale. */
+	iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
+	size_t left = strlen(text);
+	wchar_t *wide = calloc(left + 1, sizeof(*wide));
+	char *copy = wide ? malloc(4 * left + 1) : NULL, *to = copy;
+
+	/* One round converts all of it, or all up to a bad byte. */
+	while (copy && left) {
+		char *in = (char *)text, *out = (char *)wide;
+		size_t unread = left, room = left * sizeof(*wide);
+
+		if (decoder != (iconv_t)-1)
+			iconv(decoder, &in, &unread, &out, &room);
+		/* glibc also decodes the numbers past Unicode's last. */
+		for (wchar_t *c = wide;
+		     (char *)c < out && *c <= LAST_CODE_POINT; c++) {
+			size_t length =
+				1 + (*c > 0x7f) + (*c > 0x7ff) + (*c > 0xffff);
+
+			to = mempcpy(to, text, length);
+			text += length;
+			left -= length;
+		}
+		if (left) {
+			to += sprintf(to, *text & 0x80 ? "\\x%02x" : "%c",
+				      *text & 0xff);
+			text++, left--;
+		}
+	}
+	if (copy)
+		*to = '\0';
+	if (decoder != (iconv_t)-1)
+		iconv_close(decoder);
+	free(wide);
+	return copy;
 }

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Comparing names, in any locale, and writing into a buffer of fixed size. */
-#ifndef PC_TEXT_H
-#define PC_TEXT_H
+/* Text, whatever the locale: comparing names, filling buffers, and UTF-8. */
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -14,12 +13,7 @@ static inline char pc_fold(char c)
 	return (char)(c == '.' ? ':' : c);
 }
 
-int pc_name_compare(const char *a, const char *b);
-
-static inline bool pc_name_equal(const char *a, const char *b)
-{
-	return !pc_name_compare(a, b);
-}
+bool pc_name_equal(const char *a, const char *b);
 
 /* What follows @prefix, or NULL if @name does not begin with it. */
 const char *pc_name_after(const char *name, const char *prefix);
@@ -37,4 +31,8 @@ struct pc_text pc_text_start(char *buffer, size_t size);
 void pc_text_add(struct pc_text *text, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
-#endif
+/*
+ * A copy of @text for free(), or NULL. Each byte that is not UTF-8 is spelt out
+ * as \xNN, so that different names stay different.
+ */
+char *pc_text_to_utf8(const char *text);

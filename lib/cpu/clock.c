@@ -1,63 +1,15 @@
 // SPDX-License-Identifier: BSD-3-Clause
-/* The real and virtual clocks. All are async-signal-safe. */
-#include <stdatomic.h>
-#include <time.h>
-
-#include "system/ticks.h"
-#include "base/library.h"
-#include "system/system.h"
+/* The virtual clocks: a thread's CPU time. All are async-signal-safe. */
+#include "base/clock.h"
 #include "cpu/thread.h"
-
-#define NS_PER_S 1000000000ULL
+#include "system/system.h"
+#include "system/ticks.h"
 
 /*
  * The kernel may leave interrupts and stolen time out of a thread's CPU time,
  * and ticks do not. So the two are compared at least this often a second.
  */
 #define ANCHORS_PER_S 16
-
-static inline uint64_t clock_ns(clockid_t clock)
-{
-	struct timespec now;
-
-	clock_gettime(clock, &now);
-	return now.tv_sec * NS_PER_S + now.tv_nsec;
-}
-
-/* From the monotonic clock to the date, as of the first call. */
-static _Atomic uint64_t date_offset;
-
-__attribute__((cold, noinline)) static uint64_t find_date_offset(void)
-{
-	uint64_t offset =
-		(clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_MONOTONIC)) | 1;
-	uint64_t first = 0;
-
-	return atomic_compare_exchange_strong(&date_offset, &first, offset) ?
-		       offset :
-		       first;
-}
-
-/* The date, except that it does not follow when someone sets the clock. */
-long long PAPI_get_real_nsec(void)
-{
-	uint64_t now = clock_ns(CLOCK_MONOTONIC);
-	uint64_t offset =
-		atomic_load_explicit(&date_offset, memory_order_relaxed);
-
-	now += pc_likely(offset) ? offset : find_date_offset();
-	return (long long)now;
-}
-
-long long PAPI_get_real_usec(void)
-{
-	return PAPI_get_real_nsec() / 1000;
-}
-
-long long PAPI_get_real_cyc(void)
-{
-	return (long long)pc_ticks();
-}
 
 static inline uint64_t scaled(uint64_t ticks, uint64_t scale)
 {
@@ -80,17 +32,18 @@ __attribute__((noinline)) static long long anchor(struct pc_thread *thread)
 	const volatile struct pmuctr_page *page = thread->context.page;
 	const struct pmuctr_info *info = pc_driver_info();
 	uint32_t sequence = page ? page->sequence : 1;
-	uint64_t now = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	uint64_t now = pc_clock_ns(CLOCK_THREAD_CPUTIME_ID);
 	uint64_t ticks;
 
-	/* Then the state may be the one that all idle threads share. */
+	/* Such a thread may have the idle view, which must not be written. */
 	if (!page && !thread->virtual_ns)
 		return (long long)now;
 	if (!(sequence & 1) && info && info->tick_hz) {
-		/* After the kernel's reading: better to lag than to lead. */
+		/* Ticks are read last, so the clock may lag but not lead. */
 		ticks = pc_ticks();
 		thread->clock.deadline = 0;
-		thread->clock.scale = (NS_PER_S << 32) / info->tick_hz;
+		thread->clock.scale =
+			((uint64_t)PC_NS_PER_SECOND << 32) / info->tick_hz;
 		thread->clock.offset = now - scaled(ticks, thread->clock.scale);
 		thread->clock.sequence = sequence;
 		thread->clock.deadline = ticks + info->tick_hz / ANCHORS_PER_S;
@@ -101,7 +54,7 @@ __attribute__((noinline)) static long long anchor(struct pc_thread *thread)
 /* The page's sequence advances at each switch: until then, ticks are its own. */
 long long PAPI_get_virt_nsec(void)
 {
-	struct pc_thread *thread = pc_local.thread;
+	struct pc_thread *thread = pc_own_thread();
 	const volatile struct pmuctr_page *page = thread->context.page;
 	uint32_t sequence = thread->clock.sequence;
 	uint64_t ticks, now;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /*
- * The engine that counts all of a set's terms at once. The module's counters
- * only ever rise; starting and resetting note where they stand.
+ * Counts all of a set's terms at once. The module's counters only ever rise;
+ * starting and resetting note where they stand.
  */
 
 /* Here the number of events is no constant, and unrolling would only cost. */
@@ -9,22 +9,21 @@
 
 #include <string.h>
 
-#include "base/error.h"
 #include "cpu/part.h"
-#include "base/library.h"
 
-/* Only the counted thread may read the hardware. */
+/* Reads the hardware, if the caller is the counted thread and is allowed to. */
 static bool sample_page(const struct pc_set *set, uint64_t *terms)
 {
-	struct pc_thread *thread = pc_local.thread;
+	const struct pc_cpu_part *cpu = pc_cpu_part(set);
+	struct pc_thread *thread = pc_own_thread();
 	uint32_t outer;
 	bool done;
 
-	if (!set->direct.reads_page || set->thread != thread)
+	if (!cpu->direct.reads_page || cpu->thread != thread)
 		return false;
 	outer = pmuctr_enter(&thread->view.reading);
 	done = pmuctr_snapshot(thread->view.page, thread->loaded.counters,
-			       set->direct.first, set->term_count, terms);
+			       cpu->direct.first, set->term_count, terms);
 	pmuctr_leave(&thread->view.reading, outer);
 	return done;
 }
@@ -33,13 +32,13 @@ static void take_counts(const struct pc_set *set,
 			const struct pmuctr_counts *counts,
 			struct pc_totals *totals)
 {
-	memcpy(totals->term, counts->value + set->direct.first,
+	memcpy(totals->term, counts->value + pc_cpu_part(set)->direct.first,
 	       set->term_count * sizeof(*totals->term));
 	memcpy(totals->time, counts->time, sizeof(totals->time));
 	pc_software_counts(counts, totals->software);
 }
 
-/* A page is readable only while no time has passed where an event rests. */
+/* Page reads need no times: the page closes once an event has rested. */
 static inline void clear_times(struct pc_totals *totals)
 {
 	memset(totals->software, 0, sizeof(totals->software));
@@ -49,21 +48,22 @@ static inline void clear_times(struct pc_totals *totals)
 static void evaluate(const struct pc_set *set, const struct pc_totals *now,
 		     const struct pc_totals *base, long long *values)
 {
+	const struct pc_cpu_part *cpu = pc_cpu_part(set);
 	/* While the set is lent, its thread has the bases. */
 	const volatile uint64_t *base_terms =
-		set->lent ? set->thread->view.base : base->term;
+		set->loan == PC_LENT ? cpu->thread->view.base : base->term;
 	uint64_t terms[PMUCTR_MAX_EVENTS], software[PC_SOFTWARE_SOURCES];
 
 	if (!values)
 		return;
-	if (set->direct.plain) {
+	if (cpu->direct.plain) {
 		for (int i = 0; i < set->event_count; i++)
 			values[i] = (long long)(now->term[i] - base_terms[i]);
 		return;
 	}
 	for (int i = 0; i < set->term_count; i++)
 		terms[i] = now->term[i] - base_terms[i];
-	for (int i = 0; set->direct.uses_software && i < PC_SOFTWARE_SOURCES;
+	for (int i = 0; cpu->direct.uses_software && i < PC_SOFTWARE_SOURCES;
 	     i++)
 		software[i] = now->software[i] - base->software[i];
 	for (int i = 0; i < set->event_count; i++) {
@@ -76,23 +76,16 @@ static void evaluate(const struct pc_set *set, const struct pc_totals *now,
 	}
 }
 
-/* Whether a running set stands still, for no reason that the module gives. */
-static bool is_parked(const struct pc_set *set, uint32_t status)
-{
-	return set->direct.stays &&
-	       !(status & (PMUCTR_STATUS_COUNTING | PMUCTR_STATUS_ENDED |
-			   PMUCTR_STATUS_REVOKED));
-}
-
 /* Fills @now and any @values, even if the module cannot be asked. */
 __attribute__((noinline)) static int ask_module(struct pc_set *set, bool stop,
 						const struct pc_totals *base,
 						struct pc_totals *now,
 						long long *values)
 {
+	struct pc_cpu_part *cpu = pc_cpu_part(set);
 	struct pmuctr_counts counts;
-	int error = stop ? pc_driver_stop(&set->context, &counts) :
-			   pc_driver_read(&set->context, 0, &counts);
+	int error = stop ? pc_driver_stop(&cpu->context, &counts) :
+			   pc_driver_read(&cpu->context, 0, &counts);
 
 	if (error) {
 		memmove(now, base, sizeof(*now));
@@ -104,11 +97,15 @@ __attribute__((noinline)) static int ask_module(struct pc_set *set, bool stop,
 	evaluate(set, now, base, values);
 	if (!values)
 		return PAPI_OK;
-	if (!stop && pc_unlikely(is_parked(set, counts.status)))
+	/* A context that stands still with no reason given has been parked. */
+	if (!stop && cpu->direct.stays &&
+	    pc_unlikely(!(counts.status &
+			  (PMUCTR_STATUS_COUNTING | PMUCTR_STATUS_ENDED |
+			   PMUCTR_STATUS_REVOKED))))
 		return pc_fail_because(
 			PAPI_ECLOST,
 			"the counts are short: the module took the set for stopped, and freed its counters; stop it and start it again in a new thread");
-	return pc_set_check_counts(set, &counts, base->time);
+	return pc_driver_check_counts(&counts, pc_set_kinds(set), base->time);
 }
 
 static inline int sample(struct pc_set *set, const struct pc_totals *base,
@@ -121,9 +118,9 @@ static inline int sample(struct pc_set *set, const struct pc_totals *base,
 	return PAPI_OK;
 }
 
-static int direct_read(struct pc_set *set, long long *values, bool reset)
+int pc_direct_read(struct pc_set *set, long long *values, bool reset)
 {
-	struct pc_direct *direct = &set->direct;
+	struct pc_direct *direct = &pc_cpu_part(set)->direct;
 	struct pc_totals now, *base = direct->base;
 	struct pc_totals *spare = &direct->bases[base == direct->bases];
 	int error = sample(set, base, reset ? spare : &now, values);
@@ -154,31 +151,26 @@ void pc_direct_values(const struct pc_set *set,
 	evaluate(set, &now, &zero, values);
 }
 
-static int direct_stop(struct pc_set *set, long long *values)
+int pc_direct_stop(struct pc_set *set, long long *values)
 {
+	struct pc_cpu_part *cpu = pc_cpu_part(set);
 	struct pc_totals now;
 
-	if (set->direct.stays)
-		return direct_read(set, values, false);
-	return ask_module(set, true, set->direct.base, &now, values);
+	if (cpu->direct.stays)
+		return pc_direct_read(set, values, false);
+	return ask_module(set, true, cpu->direct.base, &now, values);
 }
 
-static int direct_start(struct pc_set *set)
+int pc_direct_start(struct pc_set *set)
 {
-	struct pc_totals *base = set->direct.base;
+	struct pc_totals *base = pc_cpu_part(set)->direct.base;
 
-	if (!pc_plan_prepare(set))
+	if (!pc_load_prepare(set))
 		return PC_NO_ROOM;
 	clear_times(base);
-	if (pc_plan_is_loaded(set) && sample_page(set, base->term))
+	if (pc_load_is_present(set) && sample_page(set, base->term))
 		return PAPI_OK;
 	for (int i = 0; i < set->term_count; i++)
 		base->term[i] = 0;
-	return pc_plan_load(set);
+	return pc_load(set);
 }
-
-const struct pc_engine pc_direct_engine = {
-	.start = direct_start,
-	.read = direct_read,
-	.stop = direct_stop,
-};

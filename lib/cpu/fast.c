@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /*
  * The fast path: start, stop, read, reset and accum with no lock, no system
- * call and no loop. It serves a thread's own set whose event i is on counter i,
- * and passes all else on to counting.c.
- * lending.c says how other threads get at it.
+ * call and no loop. It is the one way round the component's table. It serves a
+ * thread's own set whose event i is on counter i, and passes any other set to
+ * set/counting.c. lending.c says how other threads get at a set that it has.
  */
 #include "cpu/part.h"
-#include "base/library.h"
 
-#define INLINE static inline __attribute__((always_inline)) PC_UNCHECKED
+#define INLINE PC_INLINE PC_UNCHECKED
 
 INLINE bool names(uint64_t key, int handle)
 {
@@ -81,15 +80,31 @@ INLINE int reset_n(int handle, long long *unused, struct pc_thread *thread,
 	return end_change(thread);
 }
 
+/* It ends in the fast start's code, and so counts just as little of itself. */
+PC_UNCHECKED __attribute__((noinline)) static int start_slowly(int handle)
+{
+	int error = pc_start(handle);
+	struct pc_thread *thread = pc_own_thread();
+
+	if (!error && begin_change(thread)) {
+		uint64_t key = thread->view.key;
+
+		if (names(key, handle))
+			return thread->calls->start(handle, NULL, thread, key);
+		end_change(thread);
+	}
+	return error;
+}
+
 PC_UNCHECKED __attribute__((noinline)) static int
 start_failed(int handle, struct pc_thread *thread)
 {
-	/* From pc_fast_rebase(): the set keeps the bases that it has. */
+	/* After start_slowly(), the set keeps the bases that it has. */
 	if (thread->running)
 		return end_change(thread);
 	thread->view.epoch++;
 	end_change(thread);
-	return pc_start(handle);
+	return start_slowly(handle);
 }
 
 INLINE int start_n(int handle, long long *unused, struct pc_thread *thread,
@@ -103,8 +118,7 @@ INLINE int start_n(int handle, long long *unused, struct pc_thread *thread,
 		return start_failed(handle, thread);
 	PMUCTR_EACH(i, count)
 		pmuctr_view_base(&thread->view)[i] = totals[i];
-	atomic_signal_fence(memory_order_seq_cst);
-	set->running = true;
+	pc_set_move(set, PC_START);
 	thread->running = set;
 	thread->view.key = key;
 	return end_change(thread);
@@ -131,7 +145,7 @@ INLINE int stop_n(int handle, long long *values, struct pc_thread *thread,
 	/* A signal handler reads the saved values as soon as it is stopped. */
 	atomic_signal_fence(memory_order_seq_cst);
 	thread->view.key = 0;
-	set->running = false;
+	pc_set_move(set, PC_STOP);
 	thread->running = NULL;
 	thread->view.epoch++;
 	if (values)
@@ -172,7 +186,7 @@ const struct pc_fast_calls pc_fast_variants[][PMUCTR_VIEW_EVENTS] = {
 
 PC_UNCHECKED int PAPI_read(int handle, long long *values)
 {
-	struct pc_thread *thread = pc_local.thread;
+	struct pc_thread *thread = pc_own_thread();
 	uint32_t outer = pmuctr_enter(&thread->view.reading);
 
 	if (names(thread->view.key, handle) && pc_likely(values))
@@ -183,7 +197,7 @@ PC_UNCHECKED int PAPI_read(int handle, long long *values)
 
 PC_UNCHECKED int PAPI_accum(int handle, long long *values)
 {
-	struct pc_thread *thread = pc_local.thread;
+	struct pc_thread *thread = pc_own_thread();
 
 	if (begin_change(thread)) {
 		uint64_t key = thread->view.key;
@@ -198,7 +212,7 @@ PC_UNCHECKED int PAPI_accum(int handle, long long *values)
 
 PC_UNCHECKED int PAPI_reset(int handle)
 {
-	struct pc_thread *thread = pc_local.thread;
+	struct pc_thread *thread = pc_own_thread();
 
 	if (begin_change(thread)) {
 		uint64_t key = thread->view.key;
@@ -212,40 +226,26 @@ PC_UNCHECKED int PAPI_reset(int handle)
 
 PC_UNCHECKED int PAPI_start(int handle)
 {
-	struct pc_thread *thread = pc_local.thread;
+	struct pc_thread *thread = pc_own_thread();
 
 	if (begin_change(thread)) {
 		uint64_t key = thread->ready;
 
-		/* plan.c must see each start of a merged set, to part them. */
+		/* load.c must see each start of a merged set, to part them. */
 		if (names(key, handle) &&
 		    pc_likely(!thread->running && !thread->loaded.merged)) {
-			/* Before the sequence is read, lest the module park. */
+			/* The epoch goes first, lest the module park. */
 			thread->view.epoch++;
 			return thread->calls->start(handle, NULL, thread, key);
 		}
 		end_change(thread);
 	}
-	return pc_start(handle);
-}
-
-PC_UNCHECKED int pc_fast_rebase(int handle)
-{
-	struct pc_thread *thread = pc_local.thread;
-
-	if (begin_change(thread)) {
-		uint64_t key = thread->view.key;
-
-		if (names(key, handle))
-			return thread->calls->start(handle, NULL, thread, key);
-		end_change(thread);
-	}
-	return PAPI_OK;
+	return start_slowly(handle);
 }
 
 PC_UNCHECKED int PAPI_stop(int handle, long long *values)
 {
-	struct pc_thread *thread = pc_local.thread;
+	struct pc_thread *thread = pc_own_thread();
 
 	if (begin_change(thread)) {
 		uint64_t key = thread->ready;

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* What the pmuctr command needs of an attached set, beyond PAPI's interface. */
-#ifndef PC_EVENTSET_TARGET_H
-#define PC_EVENTSET_TARGET_H
+/* More ways to attach a set of the processor's than PAPI's interface has. */
+#pragma once
 
 #include <linux/pmuctr.h>
 
@@ -21,5 +20,3 @@ int pc_set_follow(int handle, int tid, unsigned int how);
  */
 int pc_set_read_task(int handle, unsigned int task,
 		     struct pmuctr_counts *counts, long long *values);
-
-#endif

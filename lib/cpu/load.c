@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /*
- * Which counters the direct engine uses, and whether the module must be told.
+ * Which counters a set that fits uses, and whether the module must be told.
  * A thread's configuration stays loaded after stop, and serves any set with the
- * same terms. When two small sets take turns, it holds both side by side.
+ * same terms. When two small sets alternate, it holds both side by side.
  */
 #include <errno.h>
 
 #include "cpu/part.h"
-#include "base/library.h"
 
 /* Two sets take more counters than one, so they share only while that pays. */
 #define ALTERNATIONS_TO_MERGE 2
@@ -16,63 +15,82 @@
 /* Others may take counters between one attempt and the next. */
 #define MAX_PLACEMENTS 4
 
-/* Completes a plan, and notes what follows from it. */
-static inline void study_plan(struct pc_set *set)
+bool pc_load_assign(struct pc_set *set, uint64_t taken)
 {
-	struct pc_direct *direct = &set->direct;
+	struct pc_cpu_part *cpu = pc_cpu_part(set);
+	struct pc_direct *direct = &cpu->direct;
+	/* The low counters are for sets that the fast path can serve. */
+	bool low = cpu->target == PMUCTR_TARGET_SELF && !set->watcher;
+	enum pc_fit fit = pc_assign(set->terms, set->term_count, taken,
+				    low ? PC_PLACE_IN_ORDER : PC_PLACE_FROM_TOP,
+				    pc_cpu_modes(cpu), direct->events);
+
+	direct->in_order = fit == PC_FIT_IN_ORDER;
+	direct->displaced = taken != 0;
+	direct->studied = false;
+	direct->assigned = fit != PC_NO_FIT;
+	return direct->assigned;
+}
+
+/* Adds the periods to an assignment, and notes what follows from it. */
+static inline void study(struct pc_set *set)
+{
+	struct pc_cpu_part *cpu = pc_cpu_part(set);
+	struct pc_direct *direct = &cpu->direct;
 	unsigned int software = 0, modes = 0;
 	bool plain = set->event_count == set->term_count;
 
 	for (int i = 0; i < set->event_count; i++) {
 		const struct pc_set_event *entry = &set->events[i];
+		uint64_t period = set->watcher ? set->watcher->period(set, i) :
+						 0;
 
 		software |= entry->event->software;
 		plain = plain && entry->event->plain &&
 			entry->term_index[0] == i;
-		if (pc_likely(!entry->period))
+		if (pc_likely(!period))
 			continue;
 		for (int k = 0; k < entry->event->term_count; k++)
-			direct->plan[entry->term_index[k]].period =
-				entry->period;
+			direct->events[entry->term_index[k]].period = period;
 	}
 	for (int i = 0; i < set->term_count; i++)
-		modes |= direct->plan[i].flags;
+		modes |= direct->events[i].flags;
 	direct->plain = plain;
 	direct->uses_software = software;
-	direct->reads_page = set->target == PC_TARGET_SELF && !software;
+	direct->reads_page = cpu->target == PMUCTR_TARGET_SELF && !software;
 	/* The right to count kernel mode is checked only when it is loaded. */
 	direct->stays = direct->reads_page && !set->watcher &&
 			!(modes & PMUCTR_EVENT_KERNEL);
 	direct->studied = true;
 }
 
-static inline bool replan(struct pc_set *set, uint64_t taken)
+static inline bool reassign(struct pc_set *set, uint64_t taken)
 {
-	if (!pc_plan(set, taken))
+	if (!pc_load_assign(set, taken))
 		return false;
-	study_plan(set);
+	study(set);
 	return true;
 }
 
-bool pc_plan_prepare(struct pc_set *set)
+bool pc_load_prepare(struct pc_set *set)
 {
-	struct pc_direct *direct = &set->direct;
+	struct pc_direct *direct = &pc_cpu_part(set)->direct;
 	/* A watcher may have come, gone or changed the periods since. */
-	bool stale = !direct->planned || set->watcher || direct->watched;
+	bool stale = !direct->assigned || set->watcher || direct->watched;
 
 	direct->watched = set->watcher;
 	direct->first = 0;
 	if (pc_unlikely(stale))
-		return replan(set, 0);
+		return reassign(set, 0);
 	if (!direct->studied)
-		study_plan(set);
+		study(set);
 	return true;
 }
 
 static inline bool is_loaded_at(const struct pc_set *set,
 				const struct pc_loaded *loaded, int first)
 {
-	const struct pmuctr_event *ours = set->direct.plan;
+	const struct pmuctr_event *ours = pc_cpu_part(set)->direct.events;
 	const struct pmuctr_event *theirs = loaded->events + first;
 
 	for (int left = set->term_count; left; left--, ours++, theirs++) {
@@ -87,22 +105,23 @@ static inline bool is_loaded_at(const struct pc_set *set,
 
 static inline bool can_share(const struct pc_set *set)
 {
-	const struct pc_direct *direct = &set->direct;
+	const struct pc_direct *direct = &pc_cpu_part(set)->direct;
 
 	return direct->stays && direct->in_order && !direct->alone &&
 	       set->term_count && set->term_count <= PC_WINDOW &&
 	       /* In order, only the last term can take a pair of counters. */
-	       !(direct->plan[set->term_count - 1].flags & PMUCTR_EVENT_PAIR);
+	       !(direct->events[set->term_count - 1].flags & PMUCTR_EVENT_PAIR);
 }
 
-bool pc_plan_is_loaded(struct pc_set *set)
+bool pc_load_is_present(struct pc_set *set)
 {
+	struct pc_cpu_part *cpu = pc_cpu_part(set);
 	struct pc_loaded *loaded;
 	int spare;
 
-	if (!set->direct.stays)
+	if (!cpu->direct.stays)
 		return false;
-	loaded = &set->thread->loaded;
+	loaded = &cpu->thread->loaded;
 	loaded->repeats = set == loaded->last ? loaded->repeats + 1 : 0;
 	loaded->alternations = set != loaded->last &&
 					       set == loaded->before_last ?
@@ -118,23 +137,24 @@ bool pc_plan_is_loaded(struct pc_set *set)
 		return false;
 	if (is_loaded_at(set, loaded, 0))
 		return true;
-	set->direct.first = (uint8_t)spare;
+	cpu->direct.first = (uint8_t)spare;
 	return spare <= PC_WINDOW && is_loaded_at(set, loaded, spare);
 }
 
-/* Loads the plan after the @first events that the thread has loaded already. */
+/* Loads the set after the @first events that the thread has loaded already. */
 static int load(struct pc_set *set, int first, uint64_t *taken)
 {
-	struct pc_direct *direct = &set->direct;
+	struct pc_cpu_part *cpu = pc_cpu_part(set);
+	struct pc_direct *direct = &cpu->direct;
 	struct pmuctr_config config = {
-		.flags = set->config_flags |
+		.flags = cpu->config_flags |
 			 (direct->reads_page ? PMUCTR_CONFIG_USER_READ : 0),
 		.event_count = first + set->term_count,
-		.signal = set->signal,
-		.events = (uintptr_t)direct->plan,
+		.signal = set->watcher ? set->watcher->signal : 0,
+		.events = (uintptr_t)direct->events,
 	};
 	struct pc_loaded *loaded =
-		set->target == PC_TARGET_SELF ? &set->thread->loaded : NULL;
+		cpu->target == PMUCTR_TARGET_SELF ? &cpu->thread->loaded : NULL;
 	int error;
 
 	direct->first = (uint8_t)first;
@@ -142,13 +162,13 @@ static int load(struct pc_set *set, int first, uint64_t *taken)
 		for (int i = 0; i < set->term_count; i++) {
 			struct pmuctr_event *event = &loaded->events[first + i];
 
-			*event = direct->plan[i];
+			*event = direct->events[i];
 			event->counter += first;
 			loaded->counters[first + i] = event->counter;
 		}
 		config.events = (uintptr_t)loaded->events;
 	}
-	error = pc_driver_configure(&set->context, &config);
+	error = pc_driver_configure(&cpu->context, &config);
 	*taken = config.taken;
 	if (loaded) {
 		loaded->count =
@@ -166,7 +186,7 @@ static int find_window(const struct pc_set *set)
 
 	if (!can_share(set))
 		return 0;
-	loaded = &set->thread->loaded;
+	loaded = &pc_cpu_part(set)->thread->loaded;
 	if (loaded->alternations < ALTERNATIONS_TO_MERGE || loaded->merged ||
 	    !loaded->shareable)
 		return 0;
@@ -176,19 +196,19 @@ static int find_window(const struct pc_set *set)
 	return loaded->count;
 }
 
-int pc_plan_load(struct pc_set *set)
+int pc_load(struct pc_set *set)
 {
 	uint64_t taken;
 	int first, error;
 
-	if (pc_unlikely(set->direct.displaced))
-		replan(set, 0);
+	if (pc_unlikely(pc_cpu_part(set)->direct.displaced))
+		reassign(set, 0);
 	first = find_window(set);
 	if (first && !load(set, first, &taken))
 		return PAPI_OK;
 	error = load(set, 0, &taken);
 	for (int i = 1; error == -ENOSPC && i < MAX_PLACEMENTS; i++) {
-		if (!replan(set, taken))
+		if (!reassign(set, taken))
 			return PC_NO_ROOM;
 		error = load(set, 0, &taken);
 	}

@@ -1,105 +1,119 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* What the files of the event sets share with each other, and with init.c. */
-#ifndef PC_EVENTSET_INTERNAL_H
-#define PC_EVENTSET_INTERNAL_H
+/* The processor's part of an event set, and what this folder's files share. */
+#pragma once
 
+#include "cpu/thread.h"
+#include "multiplex/multiplex.h"
 #include "set/handle.h"
 
 #pragma GCC visibility push(hidden)
 
-/* table.c */
-void pc_sets_after_fork(void);
-void pc_sets_destroy_all(void);
-/* Those that the calling thread created, unless another runs them. */
-void pc_sets_destroy_own(void);
+/* What a context has counted since it was configured. */
+struct pc_totals {
+	uint64_t term[PMUCTR_MAX_EVENTS];
+	uint64_t software[PC_SOFTWARE_SOURCES];
+	uint64_t time[PMUCTR_MAX_KINDS];
+};
 
-/* events.c */
-int pc_set_bind(struct pc_set *set);
-void pc_set_clean(struct pc_set *set);
-/* Call this before the events or the options of a stopped set change. */
-void pc_set_invalidate(struct pc_set *set);
+/* For counting all terms at once. */
+struct pc_direct {
+	bool assigned; /* events[] is up to date */
+	bool displaced; /* it avoids counters that others held */
+	bool watched; /* it was made for a set with a watcher */
+	bool in_order; /* term i is on counter i */
+	bool studied; /* the next four are up to date with events[] */
+	bool plain; /* event i is term i */
+	bool uses_software;
+	bool reads_page; /* the counted thread can do without the module */
+	bool stays; /* loaded after a stop, for the next start */
+	bool alone; /* it shares no configuration with another set */
+	uint8_t first; /* term i is the module's event first + i */
+	/* One of the two bases, so that a handler never sees half a reset. */
+	struct pc_totals *volatile base;
+	struct pmuctr_event events[PMUCTR_MAX_EVENTS];
+	struct pc_totals bases[2];
+};
 
-/* counting.c: the calls that the fast path passes on, and their parts. */
-int pc_start(int handle);
-int pc_stop(int handle, long long *values);
-int pc_read(int handle, long long *values);
-int pc_accum(int handle, long long *values);
-int pc_reset(int handle);
-int pc_set_stop(struct pc_set *set);
-void pc_set_after_fork(struct pc_set *set);
-/* The calling thread is going: its running set keeps what it has counted. */
-void pc_set_leave_thread(struct pc_thread *thread);
+struct pc_cpu_part {
+	/* PAPI_ATTACHED, PAPI_CPU_ATTACHED and PAPI_MULTIPLEXING. */
+	volatile int state_bits;
+	int domain, granularity;
+	int multiplex_ns, multiplex_flags;
 
-/*
- * plan.c. A thread's configuration can hold two sets: the second has a window
- * of up to PC_WINDOW counters, after as many of the first.
- */
-#define PC_WINDOW 4
+	enum pmuctr_target target; /* SELF is the thread that starts the set */
+	int target_id; /* a CPU or a thread; 0 for the one that opens it */
+	uint32_t open_flags, config_flags; /* PMUCTR_OPEN_*, PMUCTR_CONFIG_* */
+	/* For SELF it is a copy of the thread's: use it only if running. */
+	struct pc_context context;
+	/* The thread that last started the set; stale unless it runs there. */
+	struct pc_thread *thread;
 
-PC_INLINE bool pc_plan(struct pc_set *set, uint64_t taken)
+	bool started; /* since the events or the options last changed */
+	struct pc_multiplex *multiplex; /* NULL if that start was direct */
+	struct pc_direct direct;
+};
+
+PC_INLINE struct pc_cpu_part *pc_cpu_part(const struct pc_set *set)
 {
-	struct pc_direct *direct = &set->direct;
-	/* Only a thread's own sets gain by the low counters: leave those. */
-	enum pc_placement placement = set->target == PC_TARGET_SELF &&
-						      !set->watcher ?
-					      PC_PLACE_IN_ORDER :
-					      PC_PLACE_FROM_TOP;
-	enum pc_fit fit = pc_assign(set->terms, set->term_count, taken,
-				    placement, pc_set_modes(set), direct->plan);
-
-	direct->in_order = fit == PC_FIT_IN_ORDER;
-	direct->displaced = taken != 0;
-	direct->studied = false;
-	direct->planned = fit != PC_NO_FIT;
-	return direct->planned;
+	return set->parts[PC_CPU_COMPONENT];
 }
 
-/* Brings the plan up to date. False if the terms do not fit. */
-bool pc_plan_prepare(struct pc_set *set);
-/* Whether the thread's configuration serves the set, from direct.first on. */
-bool pc_plan_is_loaded(struct pc_set *set);
-/* PAPI's code; or PC_NO_ROOM, unrecorded, if others hold the counters. */
-#define PC_NO_ROOM 1
-int pc_plan_load(struct pc_set *set);
+/* The set's domain, as the @modes of pc_assign(). */
+PC_INLINE unsigned int pc_cpu_modes(const struct pc_cpu_part *cpu)
+{
+	return (cpu->domain & PAPI_DOM_USER ? PMUCTR_EVENT_USER : 0) |
+	       (cpu->domain & PAPI_DOM_KERNEL ? PMUCTR_EVENT_KERNEL : 0);
+}
 
-/* direct.c: the values that @counts, all since the start, stand for. */
+/* options.c: operations of &struct pc_component. */
+extern PAPI_component_info_t pc_cpu_info;
+void pc_cpu_describe(void);
+int pc_cpu_query(int option);
+int pc_cpu_set_default(int option, const PAPI_option_t *value);
+int pc_cpu_bind(struct pc_set *set);
+int pc_cpu_set_option(struct pc_set *set, int option,
+		      const PAPI_option_t *value);
+int pc_cpu_get_option(const struct pc_set *set, int option,
+		      PAPI_option_t *value);
+
+/* target.c */
+int pc_target_open(struct pc_set *set);
+/* Sets PAPI_ATTACH, PAPI_DETACH, PAPI_CPU_ATTACH or PAPI_INHERIT. */
+int pc_target_option(struct pc_set *set, int option,
+		     const PAPI_option_t *value);
+int pc_target_granularity(struct pc_set *set, int granularity);
+/* Opens an inheriting set's context anew, which begins its family anew. */
+int pc_target_renew(struct pc_set *set);
+
+/* direct.c. A start gives PC_NO_ROOM, unrecorded, if the terms do not fit. */
+#define PC_NO_ROOM 1
+int pc_direct_start(struct pc_set *set);
+int pc_direct_read(struct pc_set *set, long long *values, bool reset);
+int pc_direct_totals(struct pc_set *set, long long *values);
+int pc_direct_stop(struct pc_set *set, long long *values);
+/* The values that @counts, all since the start, stand for. */
 void pc_direct_values(const struct pc_set *set,
 		      const struct pmuctr_counts *counts, long long *values);
 
-/* target.c */
-int pc_set_open_target(struct pc_set *set);
-int pc_set_attach(struct pc_set *set, unsigned long tid);
-int pc_set_detach(struct pc_set *set);
-int pc_set_attach_cpu(struct pc_set *set, unsigned int cpu);
-int pc_set_inherit(struct pc_set *set, int inherit);
-int pc_set_granularity(struct pc_set *set, int granularity);
-int pc_set_multiplex(struct pc_set *set, int ns, int flags);
+/*
+ * load.c. A thread's configuration can hold two sets: the second has a window
+ * of up to PC_WINDOW counters, after as many of the first.
+ */
+#define PC_WINDOW 4
+/* These two give the terms their counters; false if they do not fit. */
+bool pc_load_assign(struct pc_set *set, uint64_t taken);
+bool pc_load_prepare(struct pc_set *set);
+/* Whether the thread's configuration serves the set, from direct.first on. */
+bool pc_load_is_present(struct pc_set *set);
+/* PAPI's code; or PC_NO_ROOM if others hold the counters. */
+int pc_load(struct pc_set *set);
 
 /* fast.c: by the first counter, and the number of events less one. */
 extern const struct pc_fast_calls pc_fast_variants[PC_WINDOW + 1]
 						  [PMUCTR_VIEW_EVENTS];
-int pc_fast_rebase(int handle);
 
-/* In view.reading during a fast call that changes the set. Reads add 1. */
-#define PC_CHANGING 0x10000
-
-/* ThreadSanitizer cannot see the barrier that orders the fast path. */
-#define PC_UNCHECKED __attribute__((no_sanitize("thread")))
-
-static inline void pc_fast_forget(struct pc_thread *thread)
-{
-	thread->view.key = 0;
-	thread->ready = 0;
-	/* Whoever sees this also sees how the thread left the set. */
-	__atomic_store_n(&thread->fast, NULL, __ATOMIC_RELEASE);
-}
-
-/* Another thread may have stopped the set, and advanced the epoch. */
-static inline struct pc_set *pc_thread_running(struct pc_thread *thread)
-{
-	return __atomic_load_n(&thread->running, __ATOMIC_ACQUIRE);
-}
+/* lending.c: operations of &struct pc_component. */
+void pc_fast_lend(struct pc_set *set);
+bool pc_fast_reclaim(struct pc_set *set, bool to_change);
 
 #pragma GCC visibility pop
-
-#endif

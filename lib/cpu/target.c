@@ -9,68 +9,71 @@
 #include <errno.h>
 #include <limits.h>
 #include <sched.h>
-#include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
-#include "base/error.h"
 #include "cpu/part.h"
-#include "base/library.h"
-
-static int open_context(struct pc_context *context, enum pc_target target,
-			int id, uint32_t flags)
-{
-	if (target == PC_TARGET_CPU)
-		return pc_driver_open_cpu(context, id);
-	if (target == PC_TARGET_TASK)
-		return pc_driver_open_task(context, id ? id : gettid(), flags);
-	return PAPI_OK;
-}
 
 /* Changes nothing if it fails. */
-static int retarget(struct pc_set *set, enum pc_target target, int id,
+static int retarget(struct pc_set *set, enum pmuctr_target target, int id,
 		    uint32_t flags)
 {
+	struct pc_cpu_part *cpu = pc_cpu_part(set);
+	struct pmuctr_open request = { .target = target,
+				       .flags = flags,
+				       .id = id };
 	struct pc_context context = { 0 };
 	int error = PAPI_OK;
 
-	if (target != PC_TARGET_SELF && set->watcher)
+	if (target != PMUCTR_TARGET_SELF && set->watcher)
 		return pc_fail_because(
 			PAPI_ECOMBO,
 			"a set that overflows or profiles can only count the thread that starts it; use a set for each thread");
 	/* The rotator's thread must be older than the context, or be counted. */
-	if ((flags & PMUCTR_OPEN_INHERIT) && (set->state & PAPI_MULTIPLEXING))
+	if ((flags & PMUCTR_OPEN_INHERIT) &&
+	    (cpu->state_bits & PAPI_MULTIPLEXING))
 		error = pc_rotator_prepare();
-	if (!error)
-		error = open_context(&context, target, id, flags);
+	if (target == PMUCTR_TARGET_TASK && !id)
+		request.id = gettid();
+	if (!error && target != PMUCTR_TARGET_SELF)
+		error = pc_driver_open(&context, request);
 	if (error)
 		return error;
-	pc_set_invalidate(set);
-	if (set->target != PC_TARGET_SELF)
-		pc_driver_close(&set->context);
-	set->context = context;
-	set->target = target;
-	set->target_id = id;
-	set->open_flags = flags;
-	set->inherit = flags & PMUCTR_OPEN_INHERIT;
+	pc_set_change(set);
+	if (cpu->target != PMUCTR_TARGET_SELF)
+		pc_driver_close(&cpu->context);
+	cpu->context = context;
+	cpu->target = target;
+	cpu->target_id = id;
+	cpu->open_flags = flags;
 	return PAPI_OK;
 }
 
 static int retarget_task(struct pc_set *set, int tid, uint32_t flags)
 {
-	return retarget(set, tid || flags ? PC_TARGET_TASK : PC_TARGET_SELF,
+	return retarget(set,
+			tid || flags ? PMUCTR_TARGET_TASK : PMUCTR_TARGET_SELF,
 			tid, flags);
 }
 
-int pc_set_open_target(struct pc_set *set)
+int pc_target_renew(struct pc_set *set)
 {
-	bool was_open = set->context.opening;
+	struct pc_cpu_part *cpu = pc_cpu_part(set);
+
+	return retarget(set, cpu->target, cpu->target_id, cpu->open_flags);
+}
+
+int pc_target_open(struct pc_set *set)
+{
+	struct pc_cpu_part *cpu = pc_cpu_part(set);
+	bool was_open = cpu->context.opening;
 	int error;
 
-	if (pc_driver_reaches(&set->context))
+	if (pc_driver_reaches(&cpu->context))
 		return PAPI_OK;
-	error = retarget(set, set->target, set->target_id, set->open_flags);
+	error = pc_target_renew(set);
 	/* The children so far went with the descriptor: say so, once. */
-	if (!error && was_open && set->inherit)
+	if (!error && was_open && (cpu->open_flags & PMUCTR_OPEN_INHERIT))
 		return pc_driver_fail(-EBADF);
 	return error;
 }
@@ -83,117 +86,107 @@ static int refuse_for_cpu(const struct pc_set *set)
 		set->handle);
 }
 
-int pc_set_attach(struct pc_set *set, unsigned long tid)
+static int attach(struct pc_set *set, unsigned long tid)
 {
+	struct pc_cpu_part *cpu = pc_cpu_part(set);
 	int error;
 
-	if (set->state & PAPI_ATTACHED)
+	if (cpu->state_bits & PAPI_ATTACHED)
 		return pc_fail_because(
 			PAPI_EINVAL,
 			"event set %d is attached already; detach it first",
 			set->handle);
-	if (set->target == PC_TARGET_CPU)
+	if (cpu->target == PMUCTR_TARGET_CPU)
 		return refuse_for_cpu(set);
 	if (tid > INT_MAX)
 		return pc_fail_because(
 			PAPI_EINVAL,
 			"%#lx is no thread id; give one from gettid() or fork(), not from pthread_self()",
 			tid);
-	error = retarget_task(set, tid ? (int)tid : gettid(), set->open_flags);
+	error = retarget_task(set, tid ? (int)tid : gettid(), cpu->open_flags);
 	if (!error)
-		set->state |= PAPI_ATTACHED;
+		cpu->state_bits |= PAPI_ATTACHED;
 	return error;
 }
 
-int pc_set_detach(struct pc_set *set)
+static int detach(struct pc_set *set)
 {
+	struct pc_cpu_part *cpu = pc_cpu_part(set);
 	int error;
 
-	if (!(set->state & PAPI_ATTACHED))
+	if (!(cpu->state_bits & PAPI_ATTACHED))
 		return pc_fail_because(PAPI_EINVAL,
 				       "event set %d is not attached",
 				       set->handle);
-	error = retarget_task(set, 0, set->open_flags);
+	error = retarget_task(set, 0, cpu->open_flags);
 	if (!error)
-		set->state &= ~PAPI_ATTACHED;
+		cpu->state_bits &= ~PAPI_ATTACHED;
 	return error;
 }
 
-int pc_set_inherit(struct pc_set *set, int inherit)
+static int set_inherit(struct pc_set *set, int inherit)
 {
+	struct pc_cpu_part *cpu = pc_cpu_part(set);
+
 	if (inherit != PAPI_INHERIT_ALL && inherit != PAPI_INHERIT_NONE)
 		return pc_fail_because(
 			PAPI_EINVAL,
 			"%d is neither PAPI_INHERIT_ALL nor PAPI_INHERIT_NONE",
 			inherit);
-	if (set->target == PC_TARGET_CPU)
+	if (cpu->target == PMUCTR_TARGET_CPU)
 		return refuse_for_cpu(set);
-	if (set->inherit == inherit)
+	if (!!(cpu->open_flags & PMUCTR_OPEN_INHERIT) == inherit)
 		return PAPI_OK;
-	return retarget_task(set, set->target_id,
-			     set->open_flags ^ PMUCTR_OPEN_INHERIT);
+	return retarget_task(set, cpu->target_id,
+			     cpu->open_flags ^ PMUCTR_OPEN_INHERIT);
 }
 
-static int retarget_cpu(struct pc_set *set, int cpu)
+static int retarget_cpu(struct pc_set *set, int number)
 {
+	struct pc_cpu_part *cpu = pc_cpu_part(set);
 	int error;
 
-	if (set->target == PC_TARGET_TASK)
+	if (cpu->target == PMUCTR_TARGET_TASK)
 		return pc_fail_because(
 			PAPI_ECMP,
 			"event set %d is attached or inherits, so it cannot count a whole CPU; use another set",
 			set->handle);
-	error = retarget(set, PC_TARGET_CPU, cpu, 0);
+	error = retarget(set, PMUCTR_TARGET_CPU, number, 0);
 	if (!error)
-		set->granularity = PAPI_GRN_SYS;
+		cpu->granularity = PAPI_GRN_SYS;
 	return error;
 }
 
-int pc_set_attach_cpu(struct pc_set *set, unsigned int cpu)
-{
-	int error = retarget_cpu(set, cpu > INT_MAX ? INT_MAX : (int)cpu);
-
-	if (!error)
-		set->state |= PAPI_CPU_ATTACHED;
-	return error;
-}
-
-int pc_set_granularity(struct pc_set *set, int granularity)
+int pc_target_option(struct pc_set *set, int option, const PAPI_option_t *value)
 {
 	int error;
 
-	if (granularity == set->granularity)
-		return PAPI_OK;
-	if (granularity == PAPI_GRN_SYS)
-		return retarget_cpu(set, sched_getcpu());
-	if (set->state & PAPI_CPU_ATTACHED)
-		return refuse_for_cpu(set);
-	error = retarget_task(set, 0, 0);
+	if (option == PAPI_ATTACH)
+		return attach(set, value->attach.tid);
+	if (option == PAPI_DETACH)
+		return detach(set);
+	if (option == PAPI_INHERIT)
+		return set_inherit(set, value->inherit.inherit);
+	error = retarget_cpu(set, MIN(value->cpu.cpu_num, INT_MAX));
 	if (!error)
-		set->granularity = granularity;
+		pc_cpu_part(set)->state_bits |= PAPI_CPU_ATTACHED;
 	return error;
 }
 
-int pc_set_multiplex(struct pc_set *set, int ns, int flags)
+int pc_target_granularity(struct pc_set *set, int granularity)
 {
-	int error = PAPI_OK;
+	struct pc_cpu_part *cpu = pc_cpu_part(set);
+	int error;
 
-	if (set->state & PAPI_MULTIPLEXING)
-		return pc_fail_because(PAPI_EINVAL,
-				       "event set %d is multiplexed already",
-				       set->handle);
-	if (ns < 0 || (flags & ~PAPI_MULTIPLEX_FORCE_SW))
-		return pc_fail_because(
-			PAPI_EINVAL,
-			"multiplexing takes a time of 0 or more, and no flag but PAPI_MULTIPLEX_FORCE_SW");
-	pc_set_invalidate(set);
-	set->state |= PAPI_MULTIPLEXING;
-	set->multiplex_ns = ns ? ns : pc_default_multiplex_ns();
-	set->multiplex_flags = flags;
-	if (set->inherit)
-		error = retarget_task(set, set->target_id, set->open_flags);
-	if (error)
-		set->state &= ~PAPI_MULTIPLEXING;
+	if (granularity == cpu->granularity)
+		return PAPI_OK;
+	if (granularity == PAPI_GRN_SYS)
+		return retarget_cpu(set, sched_getcpu());
+	if (cpu->state_bits & PAPI_CPU_ATTACHED)
+		return refuse_for_cpu(set);
+	error = retarget_task(set, 0, 0);
+	if (!error)
+		cpu->granularity = granularity;
 	return error;
 }
 
@@ -203,48 +196,46 @@ int pc_set_follow(int handle, int tid, unsigned int how)
 		(how & PC_FOLLOW_CHILDREN ? PMUCTR_OPEN_INHERIT : 0) |
 		(how & PC_FOLLOW_EACH_TASK ? PMUCTR_OPEN_KEEP_TASKS : 0);
 	struct pc_set *set;
-	int error = pc_set_get_bound(handle, PC_CHANGE_STOPPED, &set);
+	int error = pc_set_get(handle, PC_CHANGE | PC_IF_STOPPED | PC_IF_BOUND,
+			       &set);
 
 	if (error)
 		return error;
-	error = retarget(set, PC_TARGET_TASK, tid, flags);
+	error = retarget(set, PMUCTR_TARGET_TASK, tid, flags);
 	if (!error) {
-		set->state |= PAPI_ATTACHED;
-		set->config_flags =
+		pc_cpu_part(set)->state_bits |= PAPI_ATTACHED;
+		pc_cpu_part(set)->config_flags =
 			how & PC_FOLLOW_FROM_EXEC ? PMUCTR_CONFIG_ON_EXEC : 0;
 	}
-	pc_set_put(set);
-	return error;
+	return pc_set_put(set, error);
 }
 
 static int read_task(struct pc_set *set, unsigned int task,
 		     struct pmuctr_counts *counts, long long *values)
 {
+	struct pc_cpu_part *cpu = pc_cpu_part(set);
 	int error;
 
-	if (set->target == PC_TARGET_SELF || !set->engine)
+	if (cpu->target == PMUCTR_TARGET_SELF || !cpu->started)
 		return pc_fail(PAPI_ENOTRUN);
-	if (values && set->engine != &pc_direct_engine)
+	if (values && cpu->multiplex)
 		return pc_fail_because(
 			PAPI_ECOMBO,
 			"multiplexed events cannot be counted task by task; count fewer events");
-	error = pc_driver_read(&set->context, task, counts);
+	error = pc_driver_read(&cpu->context, task, counts);
 	if (error)
 		return error == -ESRCH ? PAPI_ENOEVNT : pc_driver_fail(error);
 	if (values)
 		pc_direct_values(set, counts, values);
-	return pc_set_check_counts(set, counts, NULL);
+	return pc_driver_check_counts(counts, pc_set_kinds(set), NULL);
 }
 
 int pc_set_read_task(int handle, unsigned int task,
 		     struct pmuctr_counts *counts, long long *values)
 {
 	struct pc_set *set;
-	int error = pc_set_get_bound(handle, PC_SAMPLE, &set);
+	int error = pc_set_get(handle, PC_SAMPLE | PC_IF_BOUND, &set);
 
-	if (error)
-		return error;
-	error = read_task(set, task, counts, values);
-	pc_set_put(set);
-	return error;
+	return error ? error :
+		       pc_set_put(set, read_task(set, task, counts, values));
 }

@@ -2,12 +2,8 @@
 /* Each thread's counting state, from its first start to its end. */
 #include "cpu/thread.h"
 
-#include <pthread.h>
 #include <stddef.h>
-#include <string.h>
 
-#include "base/error.h"
-#include "cpu/part.h"
 #include "base/library.h"
 
 #define SAME_PLACE(ours, theirs, field) \
@@ -22,26 +18,10 @@ _Static_assert(SAME_PLACE(pmuctr_view_page, pmuctr_page, sequence) &&
 
 #define SLAB_SIZE 65536
 
-/*
- * Shared by all threads that have no state. Its keys match no set, so the fast
- * calls need no test for it. They do write its view.reading, which therefore
- * means nothing.
- */
-static struct pc_thread idle_thread;
-
-__thread struct pc_local pc_local = { .thread = &idle_thread };
-
-/* Programs see only the first member, which points at the view. */
-extern __thread volatile struct pmuctr_view *pmuctr_view_1
-	__attribute__((alias("pc_local")));
-
 /* Under the library lock. */
 static struct pc_thread *free_threads;
 static struct pc_thread *slab;
 static size_t slab_left;
-
-static pthread_key_t exit_key;
-static bool have_exit_key;
 
 static struct pc_thread *allocate(void)
 {
@@ -61,36 +41,10 @@ static struct pc_thread *allocate(void)
 	return slab++;
 }
 
-static void at_thread_exit(void *round)
-{
-	/* Let the program's own destructors, which may stop sets, go first. */
-	if (round == &exit_key &&
-	    !pthread_setspecific(exit_key, &have_exit_key))
-		return;
-	pc_check_fork();
-	/* pthread_exit() may have come from a handler that interrupted a call. */
-	pc_local.calls = 0;
-	pc_local.thread->view.reading = 0;
-	pc_thread_release();
-	pc_members_exit();
-}
-
-int pc_thread_watch_exit(void)
-{
-	bool watched;
-
-	pc_library_lock();
-	if (!have_exit_key)
-		have_exit_key = !pthread_key_create(&exit_key, at_thread_exit);
-	watched = have_exit_key && !pthread_setspecific(exit_key, &exit_key);
-	pc_library_unlock();
-	return watched ? PAPI_OK : pc_fail(PAPI_ENOMEM);
-}
-
 int pc_thread_create(void)
 {
 	struct pc_thread *thread;
-	int error = pc_thread_watch_exit();
+	int error = pc_watch_thread();
 
 	if (error)
 		return error;
@@ -100,11 +54,11 @@ int pc_thread_create(void)
 	if (!thread)
 		return PAPI_ENOMEM;
 	thread->view.reading = 0;
-	/* Its last thread may have ended in the middle of a start or a stop. */
+	/* The epoch is odd if the last owner ended in mid-start or mid-stop. */
 	thread->view.epoch = 0;
 	thread->virtual_ns = 0;
 	thread->owned = true;
-	pc_local.thread = thread;
+	pc_local.view = &thread->view;
 	return PAPI_OK;
 }
 
@@ -118,27 +72,23 @@ static void close_context(struct pc_thread *thread)
 
 int pc_thread_open_context(struct pc_thread *thread)
 {
+	const struct pmuctr_open self = { .target = PMUCTR_TARGET_SELF,
+					  .hint = (uintptr_t)&thread->view };
 	int error;
 
 	if (pc_likely(pc_driver_reaches(&thread->context)))
 		return PAPI_OK;
 	close_context(thread);
-	error = pc_driver_open_self(&thread->context,
-				    (struct pmuctr_hint *)&thread->view);
+	error = pc_driver_open(&thread->context, self);
 	thread->view.page =
 		(const volatile struct pmuctr_view_page *)thread->context.page;
 	return error;
 }
 
-void pc_thread_release(void)
+void pc_thread_destroy(struct pc_thread *thread)
 {
-	struct pc_thread *thread = pc_local.thread;
-
-	if (!thread->owned)
-		return;
-	pc_set_leave_thread(thread);
 	close_context(thread);
-	pc_local.thread = &idle_thread;
+	pc_local.view = &pc_idle.view;
 	thread->owned = false;
 	pc_library_lock();
 	thread->next_free = free_threads;

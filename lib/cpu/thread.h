@@ -1,14 +1,13 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* What the library keeps for each thread. */
-#ifndef PC_THREAD_H
-#define PC_THREAD_H
+/* What the processor's component keeps for each thread. */
+#pragma once
 
-#include <pmuctr.h>
-
+#include "driver/driver.h"
 #include "set/set.h"
 
 #pragma GCC visibility push(hidden)
 
+struct pc_thread;
 typedef int (*pc_fast_call)(int handle, long long *values,
 			    struct pc_thread *thread, uint64_t word);
 
@@ -25,7 +24,7 @@ struct pc_loaded {
 	bool shareable;
 	/* It serves two sets, side by side. */
 	bool merged;
-	/* Of the latest starts: how many were of the set before last, or the last. */
+	/* How many starts in a row were of the set before last, or the last. */
 	int alternations;
 	int repeats;
 	const struct pc_set *last, *before_last;
@@ -35,7 +34,7 @@ struct pc_loaded {
 
 /* The thread's CPU time, as a function of the tick counter. */
 struct pc_clock {
-	/* It holds while the page has this sequence, until this tick. */
+	/* It holds while the page has this sequence, and until this tick. */
 	uint32_t sequence;
 	uint64_t deadline;
 	/* nanoseconds = (ticks * scale >> 32) + offset */
@@ -61,7 +60,7 @@ struct pc_thread {
 	const struct pc_fast_calls *volatile calls;
 
 	volatile struct pc_clock clock;
-	/* The latest CPU time that it was told. */
+	/* The latest CPU time that the thread was told. */
 	volatile uint64_t virtual_ns;
 
 	struct pc_loaded loaded;
@@ -71,40 +70,37 @@ struct pc_thread {
 	struct pc_thread *next_free;
 } __attribute__((aligned(64)));
 
-/* The set that counts the calling thread, or NULL. Async-signal-safe. */
-static inline struct pc_set *pc_running_set(void)
+_Static_assert(sizeof(struct pc_thread) <= PC_VIEW_ROOM,
+	       "the idle view stands for a whole thread");
+
+/* In view.reading during a fast call that changes the set. Reads add 1. */
+#define PC_CHANGING 0x10000
+
+/* ThreadSanitizer cannot see the barrier that orders the fast path. */
+#define PC_UNCHECKED __attribute__((no_sanitize("thread")))
+
+/* Never NULL, but not @owned until pc_thread_create(). */
+#define pc_own_thread() ((struct pc_thread *)pc_local.view)
+
+/* Acquires, as another thread may have stopped the set and moved the epoch. */
+static inline struct pc_set *pc_thread_running(struct pc_thread *thread)
 {
-	return pc_local.thread->running;
+	return __atomic_load_n(&thread->running, __ATOMIC_ACQUIRE);
 }
 
-/* In a signal handler: whether it has interrupted a call on an event set. */
-static inline bool pc_in_call(void)
+static inline void pc_fast_forget(struct pc_thread *thread)
 {
-	return pc_local.calls ||
-	       (pc_local.thread->view.reading && pc_local.thread->owned);
+	thread->view.key = 0;
+	thread->ready = 0;
+	/* Whoever sees this store also sees how the thread left the set. */
+	__atomic_store_n(&thread->fast, NULL, __ATOMIC_RELEASE);
 }
 
-/* Gives the calling thread a state of its own. Returns PAPI's code. */
+/* These three are for the calling thread. The first two return PAPI's code. */
 int pc_thread_create(void);
-
-/* Makes sure of thread->context, for the calling thread. */
 int pc_thread_open_context(struct pc_thread *thread);
-
-/* Ends the calling thread's counting, and frees its state. */
-void pc_thread_release(void);
-
-/* Arranges for that, and pc_members_exit(), when this thread ends. */
-int pc_thread_watch_exit(void);
+void pc_thread_destroy(struct pc_thread *thread);
 
 void pc_threads_after_fork(void);
 
-/* From registry.c: the list of threads. */
-int pc_members_join(void);
-bool pc_members_has_ids(void);
-void pc_members_exit(void);
-void pc_members_clear(void);
-void pc_members_after_fork(void);
-
 #pragma GCC visibility pop
-
-#endif

@@ -25,7 +25,7 @@ static struct pmuctr_info info;
 static int disabled_code;
 static char disabled_reason[PAPI_HUGE_STR_LEN];
 
-/* Programs close descriptors that are not theirs, and reuse the numbers. */
+/* Whether @fd is still ours: programs close it, and reuse the number. */
 static bool is_device(int fd)
 {
 	int saved_errno = errno;
@@ -40,7 +40,7 @@ static bool is_device(int fd)
 /* The context's descriptor, or -1. */
 static inline int descriptor_of(const struct pc_context *context)
 {
-	/* In this order: a new descriptor comes after its new opening. */
+	/* The descriptor is loaded first, as a new one is stored last. */
 	int fd = atomic_load_explicit(&descriptor, memory_order_acquire);
 
 	if (context->opening !=
@@ -56,7 +56,7 @@ bool pc_driver_reaches(const struct pc_context *context)
 	return context->opening && descriptor_of(context) >= 0;
 }
 
-/* A signal handler may be the caller, so errno stays as it was. */
+/* An ioctl that keeps errno, since a signal handler may be the caller. */
 static inline int request(int fd, unsigned long number, void *argument)
 {
 	int saved_errno = errno;
@@ -88,7 +88,7 @@ static void close_file(int fd)
 	pc_cancel_restore(cancel_state);
 }
 
-static void close_device(void)
+void pc_driver_forget(void)
 {
 	int fd = atomic_exchange(&descriptor, -1);
 
@@ -106,7 +106,7 @@ static int open_device(void)
 
 	if (is_device(descriptor))
 		return descriptor;
-	close_device();
+	pc_driver_forget();
 	fd = open_file(PMUCTR_DEVICE, O_RDWR);
 	if (fd < 0)
 		return -errno;
@@ -130,13 +130,18 @@ static int query(struct pmuctr_info *result)
 static void close_device_if_unused(void)
 {
 	if (!enabled && !open_contexts)
-		close_device();
+		pc_driver_forget();
 }
 
-void pc_driver_init(bool wanted)
+int pc_driver_init(bool wanted)
 {
+	static bool closes_at_fork;
 	int error;
 
+	/* A child closes its copy at once, lest it keep the contexts alive. */
+	if (!closes_at_fork && pthread_atfork(NULL, NULL, pc_driver_forget))
+		return pc_fail(PAPI_ENOMEM);
+	closes_at_fork = true;
 	pc_library_lock();
 	disabled_code = PAPI_OK;
 	disabled_reason[0] = '\0';
@@ -147,6 +152,7 @@ void pc_driver_init(bool wanted)
 	enabled = !error;
 	close_device_if_unused();
 	pc_library_unlock();
+	return PAPI_OK;
 }
 
 void pc_driver_shutdown(void)
@@ -155,11 +161,6 @@ void pc_driver_shutdown(void)
 	enabled = false;
 	close_device_if_unused();
 	pc_library_unlock();
-}
-
-void pc_driver_after_fork(void)
-{
-	close_device();
 }
 
 const struct pmuctr_info *pc_driver_info(void)
@@ -172,11 +173,6 @@ const char *pc_driver_disabled_reason(int *code)
 	if (code)
 		*code = disabled_code;
 	return disabled_reason;
-}
-
-int pc_driver_disabled(void)
-{
-	return pc_fail_because(PAPI_ECMP_DISABLED, "%s", disabled_reason);
 }
 
 uint32_t pc_driver_flags(void)
@@ -214,13 +210,13 @@ static int map_page(struct pc_context *context)
 	return PAPI_OK;
 }
 
-static int open_context_locked(struct pc_context *context,
-			       struct pmuctr_open *target)
+static int open_context(struct pc_context *context, struct pmuctr_open *target)
 {
 	int fd, error;
 
 	if (!enabled)
-		return disabled_code ? pc_driver_disabled() :
+		return disabled_code ? pc_fail_because(PAPI_ECMP_DISABLED, "%s",
+						       disabled_reason) :
 				       pc_fail(PAPI_ENOINIT);
 	fd = open_device();
 	if (fd < 0)
@@ -234,61 +230,27 @@ static int open_context_locked(struct pc_context *context,
 						      PAPI_OK;
 }
 
-static int open_context(struct pc_context *context, struct pmuctr_open *target)
+int pc_driver_open(struct pc_context *context, struct pmuctr_open target)
 {
-	int error;
-
-	pc_library_lock();
-	error = open_context_locked(context, target);
-	pc_library_unlock();
-	return error;
-}
-
-int pc_driver_open_self(struct pc_context *context, struct pmuctr_hint *hint)
-{
-	struct pmuctr_open target = {
-		.target = PMUCTR_TARGET_SELF,
-		.proof = -1,
-		.hint = (uintptr_t)hint,
-	};
-
-	return open_context(context, &target);
-}
-
-int pc_driver_open_task(struct pc_context *context, int tid, uint32_t flags)
-{
-	struct pmuctr_open target = {
-		.target = PMUCTR_TARGET_TASK,
-		.flags = flags,
-		.id = tid,
-		.proof = -1,
-	};
 	char path[32];
 	int error;
 
+	target.proof = -1;
 	/* Signal 0 only asks whether the thread is one of this process. */
-	if (tgkill(getpid(), tid, 0)) {
-		snprintf(path, sizeof(path), "/proc/%d/auxv", tid);
+	if (target.target == PMUCTR_TARGET_TASK &&
+	    tgkill(getpid(), target.id, 0)) {
+		snprintf(path, sizeof(path), "/proc/%d/auxv", target.id);
 		target.proof = open_file(path, O_RDONLY);
 		if (target.proof < 0)
 			return pc_driver_fail_target(
 				errno == ENOENT ? -ESRCH : -errno, &target);
 	}
+	pc_library_lock();
 	error = open_context(context, &target);
+	pc_library_unlock();
 	if (target.proof >= 0)
 		close_file(target.proof);
 	return error;
-}
-
-int pc_driver_open_cpu(struct pc_context *context, int cpu)
-{
-	struct pmuctr_open target = {
-		.target = PMUCTR_TARGET_CPU,
-		.id = cpu,
-		.proof = -1,
-	};
-
-	return open_context(context, &target);
 }
 
 void pc_driver_close(struct pc_context *context)
@@ -298,7 +260,7 @@ void pc_driver_close(struct pc_context *context)
 
 	if (!old.opening)
 		return;
-	/* Before the page goes: a signal handler may ask for the time. */
+	/* The context is cleared before its page goes: a handler may look. */
 	*context = (struct pc_context){ 0 };
 	atomic_signal_fence(memory_order_seq_cst);
 	pc_library_lock();

@@ -6,8 +6,7 @@
  * Calls on a context that is already open take no lock and allocate nothing,
  * so a signal handler may make them.
  */
-#ifndef PC_DRIVER_H
-#define PC_DRIVER_H
+#pragma once
 
 #include <linux/pmuctr.h>
 #include <stdbool.h>
@@ -28,10 +27,7 @@ struct pc_context {
 /* What the machine offers, or NULL while the component is disabled. */
 const struct pmuctr_info *pc_driver_info(void);
 
-/* Why it is disabled, with the cure. Records the error and returns its code. */
-int pc_driver_disabled(void);
-
-/* The same sentence, or "", and the code that disabled it, or 0. */
+/* Why it is disabled, with the cure, or ""; and PAPI's code for that, or 0. */
 const char *pc_driver_disabled_reason(int *code);
 
 /* The PMUCTR_INFO_* flags under the caller's present credentials. */
@@ -51,10 +47,8 @@ int pc_driver_stop(const struct pc_context *context,
 /* Records such an errno as PAPI's code, with cause and cure; returns that. */
 int pc_driver_fail(int error) __attribute__((cold));
 
-/* These return PAPI's codes. @flags are PMUCTR_OPEN_*. */
-int pc_driver_open_self(struct pc_context *context, struct pmuctr_hint *hint);
-int pc_driver_open_task(struct pc_context *context, int tid, uint32_t flags);
-int pc_driver_open_cpu(struct pc_context *context, int cpu);
+/* Returns PAPI's code. It supplies the proof, and maps the page, if any. */
+int pc_driver_open(struct pc_context *context, struct pmuctr_open target);
 void pc_driver_close(struct pc_context *context);
 
 /* Whether the context is open, and its descriptor still is. */
@@ -66,20 +60,27 @@ static inline bool pc_driver_surely_reaches(const struct pc_context *context)
 	return context->page && !context->page->closed;
 }
 
-/* From driver_error.c: why open() failed. Fills @text, returns PAPI's code. */
+/* From explain.c: why open() failed. Fills @text, returns PAPI's code. */
 int pc_driver_explain_open(int error, char *text, size_t size);
 
 /* From the same: records why PMUCTR_IOC_OPEN failed, returns PAPI's code. */
 int pc_driver_fail_target(int error, const struct pmuctr_open *request);
 
-/* From arch/<name>/lib/obstacle.c: why the module cannot load, or NULL. */
+/* From the architecture's obstacle.c: why the module cannot load, or NULL. */
 const char *pc_arch_obstacle(void);
 
-/* For init.c. */
-void pc_driver_init(bool wanted);
+/*
+ * From shortfall.c: PAPI_OK, or PAPI_ECLOST with the reason if @counts are
+ * short. That includes time on a kind of CPU outside the bits of @kinds, beyond
+ * the times in @since, which is NULL for zeros.
+ */
+int pc_driver_check_counts(const struct pmuctr_counts *counts,
+			   unsigned int kinds, const uint64_t *since);
+
+/* Init fails only for lack of memory: without a module it disables itself. */
+int pc_driver_init(bool wanted);
 void pc_driver_shutdown(void);
-void pc_driver_after_fork(void);
+/* Gives up the descriptor and all of its contexts, as after a fork. */
+void pc_driver_forget(void);
 
 #pragma GCC visibility pop
-
-#endif

@@ -1,35 +1,11 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /* Counts that the module knows to be short must never pass for right ones. */
 #include "base/error.h"
-#include "cpu/part.h"
-#include "base/library.h"
+#include "base/lock.h"
+#include "driver/driver.h"
 
-/* The kinds of CPU on which every event of the set is accounted for. */
-static unsigned int covered_kinds(const struct pc_set *set)
-{
-	unsigned int presets = ~0U, natives = ~0U, by_hand = 0;
-	const struct pmuctr_info *info = pc_driver_info();
-	unsigned int all = info ? (1U << info->kind_count) - 1 : 0;
-
-	for (int i = 0; i < set->event_count; i++) {
-		const struct pc_event *event = set->events[i].event;
-
-		if (!event->term_count)
-			continue;
-		if (IS_NATIVE(event->code) && (event->kinds & all) != all) {
-			natives = 0;
-			by_hand |= event->kinds;
-		} else {
-			presets &= event->kinds;
-		}
-	}
-	/* Whoever names a native event of each kind means to add them up. */
-	return presets & (natives | by_hand);
-}
-
-int pc_set_check_counts(const struct pc_set *set,
-			const struct pmuctr_counts *counts,
-			const uint64_t *since)
+int pc_driver_check_counts(const struct pmuctr_counts *counts,
+			   unsigned int kinds, const uint64_t *since)
 {
 	unsigned int visited = 0;
 
@@ -48,7 +24,7 @@ int pc_set_check_counts(const struct pc_set *set,
 	for (int kind = 0; kind < PMUCTR_MAX_KINDS; kind++)
 		if (counts->time[kind] > (since ? since[kind] : 0))
 			visited |= 1U << kind;
-	if (pc_unlikely(visited & ~covered_kinds(set)))
+	if (pc_unlikely(visited & ~kinds))
 		return pc_fail_because(
 			PAPI_ECLOST,
 			"the counts are partial: the task also ran on a kind of CPU that lacks one of the events; pin it to one kind (taskset), or choose events that all kinds have");

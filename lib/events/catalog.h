@@ -1,15 +1,26 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /*
- * What the commands may know about events beyond papi.h. They link the static
- * library for it. All but pc_cpu_at() and pc_select_cpu() need
- * PAPI_library_init() first.
+ * Processors and their events, in more detail than papi.h has. All calls but
+ * pc_cpu_at() and pc_select_cpu() need PAPI_library_init() first.
  */
-#ifndef PC_EVENTS_CATALOG_H
-#define PC_EVENTS_CATALOG_H
+#pragma once
 
 #include <stddef.h>
 
 #include "events/event.h"
+
+enum pc_arch {
+	PC_ARCH_UNKNOWN,
+	PC_ARCH_X86,
+	PC_ARCH_ARM64,
+};
+
+static inline enum pc_arch pc_arch_of(enum pmuctr_vendor vendor)
+{
+	if (vendor == PMUCTR_VENDOR_INTEL || vendor == PMUCTR_VENDOR_AMD)
+		return PC_ARCH_X86;
+	return vendor == PMUCTR_VENDOR_ARM ? PC_ARCH_ARM64 : PC_ARCH_UNKNOWN;
+}
 
 /* A processor that can be chosen by name. */
 struct pc_cpu {
@@ -60,5 +71,3 @@ void pc_event_formula(const struct pc_event *event, char *text, size_t size);
  * why the event is not offered.
  */
 unsigned int pc_nearest_names(const char *name, char *text, size_t size);
-
-#endif

@@ -9,15 +9,11 @@
  */
 #include "events/codes.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "driver/driver.h"
 #include "base/error.h"
-#include "events/native.h"
-#include "events/pfm.h"
 #include "base/library.h"
+#include "events/native.h"
 
 #define NATIVES_PER_BLOCK 256
 #define NATIVE_BLOCKS 1024
@@ -25,7 +21,8 @@
 
 typedef _Atomic(struct pc_entry *) cell_t;
 
-static atomic_bool ready;
+atomic_bool pc_events_ready;
+const char *pc_why_no_pmu;
 
 static struct pc_entry *built_in_presets[PAPI_END_idx];
 static cell_t presets[PAPI_END_idx]; /* in force; NULL outside init */
@@ -39,11 +36,6 @@ static cell_t user_events[PAPI_MAX_USER_EVENTS];
 
 /* All entries from event files: a set may hold one that was redefined. */
 static cell_t definitions;
-
-bool pc_events_ready(void)
-{
-	return atomic_load_explicit(&ready, memory_order_acquire);
-}
 
 static struct pc_entry *published(cell_t *cell)
 {
@@ -239,12 +231,9 @@ bool pc_preset_is_built_in(unsigned int index)
 	       (!presets[index] || presets[index] == built_in_presets[index]);
 }
 
-int pc_fail_refused(const struct pc_entry *entry)
+int pc_fail_no_pmu(void)
 {
-	if (!pc_machine.cpu)
-		return pc_driver_disabled();
-	return pc_fail_because(PAPI_ENOEVNT, "%s is not available: %s",
-			       entry->name, entry->refusal);
+	return pc_fail_because(PAPI_ECMP_DISABLED, "%s", pc_why_no_pmu);
 }
 
 __attribute__((noinline)) static int
@@ -253,7 +242,7 @@ resolve_slowly(int code, const struct pc_event **event)
 	struct pc_entry *entry;
 	int error;
 
-	if (!pc_events_ready())
+	if (!pc_events_ready)
 		return pc_fail(PAPI_ENOINIT);
 	error = pc_entry_with_code(code, &entry);
 	if (error == PAPI_ENOMEM)
@@ -263,8 +252,11 @@ resolve_slowly(int code, const struct pc_event **event)
 			error,
 			"%#x is not the code of an event; PAPI_event_name_to_code() gives those",
 			code);
+	if (entry->refusal && !pc_machine.cpu)
+		return pc_fail_no_pmu();
 	if (entry->refusal)
-		return pc_fail_refused(entry);
+		return pc_fail_because(PAPI_ENOEVNT, "%s is not available: %s",
+				       entry->name, entry->refusal);
 	*event = &entry->event;
 	return PAPI_OK;
 }
@@ -281,7 +273,7 @@ int pc_event_resolve(int code, const struct pc_event **event)
 	return PAPI_OK;
 }
 
-static void forget_definitions(void)
+void pc_codes_forget_definitions(void)
 {
 	for (int i = 0; i < PAPI_END_idx; i++)
 		atomic_store_explicit(&presets[i], NULL, memory_order_relaxed);
@@ -290,10 +282,9 @@ static void forget_definitions(void)
 				      memory_order_relaxed);
 	free_all(&definitions);
 	presets_withdrawn = false;
-	pc_files_forget();
 }
 
-static void forget_machine(void)
+void pc_codes_forget_machine(void)
 {
 	for (int i = 0; i < PAPI_END_idx; i++) {
 		pc_entry_free(built_in_presets[i]);
@@ -303,54 +294,4 @@ static void forget_machine(void)
 		for (int i = 0; i < NAME_BUCKETS; i++)
 			free_all(&natives_by_name[i]);
 	native_count = 0;
-	pc_listing_forget();
-	pc_pfm_forget();
-}
-
-static void start_on(const struct pc_machine *machine)
-{
-	forget_definitions();
-	if (!pc_machine_equal(machine, &pc_machine))
-		forget_machine();
-	pc_machine = *machine;
-	if (pc_machine.cpu)
-		pc_files_from_environment();
-}
-
-int pc_events_init(void)
-{
-	struct pc_machine machine;
-
-	pc_library_lock();
-	if (pc_machine.chosen)
-		machine = pc_machine;
-	else
-		pc_machine_identify(&machine, pc_driver_info(), pc_arch_cpu_id);
-	start_on(&machine);
-	ready = true;
-	pc_library_unlock();
-	return PAPI_OK;
-}
-
-void pc_events_shutdown(void)
-{
-	pc_library_lock();
-	ready = false;
-	forget_definitions();
-	pc_library_unlock();
-}
-
-void pc_machine_choose(const struct pc_machine *machine)
-{
-	struct pc_machine chosen = *machine;
-
-	chosen.chosen = true;
-	pc_library_lock();
-	if (ready) {
-		start_on(&chosen);
-	} else {
-		forget_machine();
-		pc_machine = chosen;
-	}
-	pc_library_unlock();
 }

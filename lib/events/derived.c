@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "events/derived.h"
-
+/* The PRESET and EVENT lines of an event file. */
 #include <string.h>
 
 #include "events/codes.h"

@@ -4,8 +4,7 @@
  * built step by step under the library lock. A failure sticks to it, and shows
  * when it is finished.
  */
-#ifndef PC_EVENTS_ENTRY_H
-#define PC_EVENTS_ENTRY_H
+#pragma once
 
 #include "events/formula.h"
 #include "events/machine.h"
@@ -79,4 +78,9 @@ void pc_entry_push_standard(struct pc_entry *entry, unsigned int index,
 /* From preset.c: the index in pc_standards of a name, or -1. */
 int pc_standard_named(const char *name);
 
-#endif
+/*
+ * From derived.c: fills @entry from the fields after the name in an event file:
+ * type, formula, events and texts. What is wrong with them becomes its refusal.
+ */
+void pc_entry_derive(struct pc_entry *entry, char *const *fields,
+		     unsigned int count);

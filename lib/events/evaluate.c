@@ -24,7 +24,7 @@ static uint64_t count_of(const struct pc_step *step, const struct inputs *in)
  * NOLINTBEGIN(clang-analyzer-core.*)
  */
 
-/* Exact, modulo 2^64. */
+/* Works a formula exactly, modulo 2^64. */
 static long long in_integers(const struct pc_step *step,
 			     const struct inputs *in)
 {

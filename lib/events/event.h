@@ -3,12 +3,22 @@
  * What an event set needs to know about events: what to count for each, on
  * which counters, and how to turn the counts into the event's value.
  */
-#ifndef PC_EVENTS_EVENT_H
-#define PC_EVENTS_EVENT_H
+#pragma once
 
 #include <linux/pmuctr.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+/* The components, by their numbers in PAPI's calls. */
+enum {
+	PC_CPU_COMPONENT,
+	PC_DEVICE_COMPONENT,
+	PC_COMPONENTS
+};
+
+/* Of one set. Only a multiplexed set can have more than fit the counters. */
+#define PC_SET_MAX_EVENTS 192
+#define PC_SET_MAX_TERMS 256
 
 /* PAPI's twelve terms of a derived event, on two kinds of CPU. */
 #define PC_MAX_TERMS 24
@@ -35,14 +45,21 @@ static inline bool pc_term_equal(const struct pc_term *a,
 #define PC_SOFTWARE_TIME PMUCTR_SOFTWARE_COUNTS
 #define PC_SOFTWARE_SOURCES (PC_SOFTWARE_TIME + 1)
 
+static inline uint64_t pc_running_time(const struct pmuctr_counts *counts)
+{
+	uint64_t time = 0;
+
+	for (int i = 0; i < PMUCTR_MAX_KINDS; i++)
+		time += counts->time[i];
+	return time;
+}
+
 static inline void pc_software_counts(const struct pmuctr_counts *counts,
 				      uint64_t software[PC_SOFTWARE_SOURCES])
 {
 	for (int i = 0; i < PMUCTR_SOFTWARE_COUNTS; i++)
 		software[i] = counts->software[i];
-	software[PC_SOFTWARE_TIME] = 0;
-	for (int i = 0; i < PMUCTR_MAX_KINDS; i++)
-		software[PC_SOFTWARE_TIME] += counts->time[i];
+	software[PC_SOFTWARE_TIME] = pc_running_time(counts);
 }
 
 struct pc_step;
@@ -50,6 +67,7 @@ struct pc_step;
 /* Immutable, and valid until pc_events_shutdown(). */
 struct pc_event {
 	int code;
+	uint8_t component;
 	bool plain; /* its value is its one term; no need for pc_event_value() */
 	bool additive; /* its value is the sum of its terms, one a kind */
 	bool linear; /* a count, whose values may be added up; not a ratio */
@@ -63,12 +81,11 @@ struct pc_event {
 };
 
 /*
- * For PAPI_library_init(), once pc_driver_info() can answer, and for
- * PAPI_shutdown(), once the sets are gone. A child of fork() may call init
- * again without shutdown. Init reads the event files that the environment
- * names, and fails only for lack of memory.
+ * For PAPI_library_init(), and for PAPI_shutdown() once the sets are gone. A
+ * child of fork() may call init again without shutdown. Init reads the event
+ * files that the environment names. With no @pmu, @why_none is the reason.
  */
-int pc_events_init(void);
+void pc_events_init(const struct pmuctr_info *pmu, const char *why_none);
 void pc_events_shutdown(void);
 
 /*
@@ -123,5 +140,3 @@ const char *pc_events_file(void);
  */
 struct _papi_component_option;
 void pc_events_describe_component(struct _papi_component_option *component);
-
-#endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "events/fields.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -81,7 +80,7 @@ static const char *take_field(char **rest, char separator, char **field)
 	return NULL;
 }
 
-/* The manual's examples have "CPU name" too. */
+/* Accepts "CPU name" with a space, as in the examples of PAPI's manual. */
 static void split_cpu_line(struct pc_fields *fields)
 {
 	char *name = (char *)pc_name_after(fields->field[0], "CPU ");

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Splits a line of an event file, as an editor or a spreadsheet saved it. */
-#ifndef PC_EVENTS_FIELDS_H
-#define PC_EVENTS_FIELDS_H
+#pragma once
 
 /* More than the longest definition has. */
 #define PC_MAX_FIELDS 32
@@ -13,5 +12,3 @@ struct pc_fields {
 
 /* Cuts up @line in place. Returns NULL, or what is wrong with it. */
 const char *pc_split_fields(char *line, struct pc_fields *fields);
-
-#endif

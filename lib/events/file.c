@@ -9,15 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "driver/driver.h"
 #include "base/error.h"
-#include "events/derived.h"
-#include "events/native.h"
-#include "events/codes.h"
 #include "base/library.h"
+#include "events/codes.h"
+#include "events/fields.h"
+#include "events/native.h"
 
 #define MAX_FILE_SIZE (1 << 20)
-/* Past these, it is probably some other kind of file. */
+/* Reading ends after this many bad lines: it is probably no event file. */
 #define MAX_COMPLAINTS 20
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -92,7 +91,7 @@ static bool is_good_name(struct reader *reader, const char *name)
 	return false;
 }
 
-/* So that the error at its use, perhaps much later, names the line too. */
+/* Puts the file and line in the refusal, which may be shown much later. */
 static void locate_refusal(struct reader *reader, struct pc_entry *entry)
 {
 	char *cause = entry->refusal, *located;
@@ -255,10 +254,10 @@ int pc_events_load_file(const char *path)
 
 	if (!path)
 		return pc_fail(PAPI_EINVAL);
-	if (!pc_events_ready())
+	if (!pc_events_ready)
 		return pc_fail(PAPI_ENOINIT);
 	if (!pc_machine.cpu)
-		return pc_driver_disabled();
+		return pc_fail_no_pmu();
 	pc_library_lock();
 	read_file(&reader, false);
 	pc_library_unlock();

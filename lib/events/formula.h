@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* A formula is a list of steps in postfix order, ended by PC_STEP_END. */
-#ifndef PC_EVENTS_FORMULA_H
-#define PC_EVENTS_FORMULA_H
+#pragma once
 
-#include "events/event.h"
 #include "base/text.h"
+#include "events/event.h"
 
 #define PC_MAX_STEPS 256
 /* Of parentheses, and of values that wait for an operator. */
@@ -51,5 +50,3 @@ bool pc_formula_classify(struct pc_event *event);
 
 /* The name of a software source as a native event. */
 const char *pc_software_name(unsigned int source);
-
-#endif

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "events/codes.h"
 #include "base/library.h"
+#include "events/codes.h"
 
 #define COPY(field, text) snprintf(field, sizeof(field), "%s", (text) ?: "")
 
@@ -158,7 +158,7 @@ static void describe(const struct pc_entry *entry, PAPI_event_info_t *info)
 	COPY(info->units, entry->units);
 	COPY(info->note, entry->refusal ?: entry->note);
 
-	/* PAPI's utilities look for "masks:". */
+	/* A mask's text follows "masks:", which PAPI's utilities look for. */
 	text = pc_text_start(info->long_descr, sizeof(info->long_descr));
 	if (entry->unmasked)
 		description = entry->unmasked->description;
@@ -174,7 +174,7 @@ static void describe(const struct pc_entry *entry, PAPI_event_info_t *info)
 /* Before init, presets have their names and descriptions, in @spare. */
 static int find(int code, struct pc_entry **entry, struct pc_entry *spare)
 {
-	if (pc_events_ready())
+	if (pc_events_ready)
 		return pc_entry_with_code(code, entry);
 	if (!IS_PRESET(code) || code >= PAPI_END)
 		return PAPI_ENOINIT;
@@ -216,12 +216,12 @@ int PAPI_event_code_to_name(int event, char *name)
 	if (!name)
 		return pc_fail(PAPI_EINVAL);
 	error = find(event, &entry, &spare);
-	/* PAPI has these two the other way round than for the information. */
+	/* PAPI's two errors are swapped here, against PAPI_get_event_info(). */
 	if (error == PAPI_EINVAL || error == PAPI_ENOEVNT)
 		error = IS_PRESET(event) ? PAPI_ENOTPRESET : PAPI_ENOEVNT;
 	if (error)
 		return pc_fail(error);
-	/* Callers may give less room than is due, so do not pad. */
+	/* The name is not padded: callers may give less room than is due. */
 	length = strnlen(name_of(entry), PAPI_MAX_STR_LEN - 1);
 	*(char *)mempcpy(name, name_of(entry), length) = '\0';
 	if (name_of(entry)[length])

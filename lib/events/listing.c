@@ -4,12 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "events/codes.h"
 #include "events/name.h"
 #include "events/native.h"
 #include "events/pfm.h"
-#include "events/codes.h"
 
-/* They follow the masks; &pc_entry.next_mask counts them from here. */
+/* Modifiers follow the masks; &pc_entry.next_mask counts them from here. */
 #define FIRST_MODIFIER 0x10000
 
 static const struct {
@@ -73,7 +73,7 @@ static bool has_mask(const struct pc_entry *entry)
 static bool takes_modifier(const struct pc_entry *entry, size_t index)
 {
 	if (modifiers[index].filter)
-		return pc_machine_is_x86() && entry->pfm_event >= 0;
+		return pc_machine_is(PC_ARCH_X86) && entry->pfm_event >= 0;
 	return !entry->event.software;
 }
 

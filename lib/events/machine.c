@@ -41,8 +41,7 @@ void pc_machine_identify(struct pc_machine *machine,
 			 uint32_t (*id_of)(const struct pmuctr_kind *kind))
 {
 	memset(machine, 0, sizeof(*machine));
-	if (!pmu || pmu->vendor < PMUCTR_VENDOR_INTEL ||
-	    pmu->vendor > PMUCTR_VENDOR_ARM)
+	if (!pmu || pc_arch_of(pmu->vendor) == PC_ARCH_UNKNOWN)
 		return;
 	machine->pmu = *pmu;
 	machine->pmu.kind_count = 0;

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The processor whose events are meant, and what its PMU can count. */
-#ifndef PC_EVENTS_MACHINE_H
-#define PC_EVENTS_MACHINE_H
+#pragma once
 
 #include "events/table.h"
 
@@ -28,8 +27,8 @@ struct pc_machine {
 extern struct pc_machine pc_machine;
 
 /*
- * From arch/<name>/lib/cpu.c. On x86 the id is family << 12 | model << 4 |
- * stepping, on Arm implementer << 12 | part number.
+ * From the architecture's identity.c. On x86 the id is family << 12 |
+ * model << 4 | stepping, on Arm implementer << 12 | part number.
  */
 uint32_t pc_arch_cpu_id(const struct pmuctr_kind *kind);
 
@@ -44,16 +43,14 @@ bool pc_machine_imagine(struct pc_machine *machine, const char *name);
 /* Whether the same names mean the same events on both. */
 bool pc_machine_equal(const struct pc_machine *a, const struct pc_machine *b);
 
-/* From registry.c: answers for @machine from now on, whatever this one is. */
+/* From init.c: answers for @machine from now on, whatever this one is. */
 void pc_machine_choose(const struct pc_machine *machine);
 
 /* Makes the term that counts @code on one kind, or returns why none can. */
 const char *pc_term_make(unsigned int kind, uint64_t code,
 			 struct pc_term *term);
 
-static inline bool pc_machine_is_x86(void)
+static inline bool pc_machine_is(enum pc_arch arch)
 {
-	return pc_machine.pmu.vendor != PMUCTR_VENDOR_ARM;
+	return pc_arch_of(pc_machine.pmu.vendor) == arch;
 }
-
-#endif

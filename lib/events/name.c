@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "events/machine.h"
 #include "base/text.h"
+#include "events/machine.h"
 
 /* Modifiers of libpfm4 and perf that we know, and accept only when off. */
 static const struct {
@@ -22,7 +22,7 @@ static const struct {
 	{ "excl", "counters are not reserved for one set; leave excl out" },
 };
 
-/* What these ask for is always so. */
+/* Modifiers that are ignored, as what they ask for is always so. */
 static const char harmless[] = "mh pinned";
 
 struct modifier {
@@ -98,7 +98,7 @@ static bool take_filter(struct pc_name *name, const struct modifier *modifier)
 					     0;
 	uint64_t one = field & -field;
 
-	if (!field || !pc_machine_is_x86())
+	if (!field || !pc_machine_is(PC_ARCH_X86))
 		return false;
 	if (!modifier->valid || modifier->value > field / one)
 		name->refusal = "c takes 0 to 255; e and i take 0 or 1";

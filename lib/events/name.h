@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The parts of [component:::][pmu::]EVENT[:MASK...][:modifier[=value]...]. */
-#ifndef PC_EVENTS_NAME_H
-#define PC_EVENTS_NAME_H
+#pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* With its zero byte. */
@@ -21,5 +19,3 @@ struct pc_name {
 
 /* Returns NULL, or why @text can name nothing. */
 const char *pc_name_parse(const char *text, struct pc_name *name);
-
-#endif

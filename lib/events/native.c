@@ -9,9 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "events/codes.h"
 #include "events/name.h"
 #include "events/pfm.h"
-#include "events/codes.h"
 
 #define HEX_DIGITS "0123456789abcdefABCDEF"
 
@@ -66,7 +66,7 @@ static void apply_filter(const struct pc_name *name, struct meaning *meaning)
 	if (own && own != name->filter)
 		meaning->refusal = "a modifier contradicts the event";
 	meaning->code |= name->filter;
-	/* As libpfm4 has it, since Sandy Bridge. */
+	/* Edge detection needs a counter mask, as libpfm4 too insists. */
 	if (pc_machine.pmu.vendor == PMUCTR_VENDOR_INTEL &&
 	    (name->filter & PC_X86_EDGE) && !(meaning->code & PC_X86_CMASK))
 		meaning->refusal = "e needs c=1 or more";
@@ -81,7 +81,7 @@ static bool find_raw(const struct pc_name *name, struct meaning *meaning)
 		return false;
 	/* Too many digits give all ones, which no PMU accepts. */
 	meaning->code = strtoull(digits, NULL, 16);
-	if (pc_machine_is_x86())
+	if (pc_machine_is(PC_ARCH_X86))
 		meaning->code &= ~PC_X86_CONTROL;
 	meaning->text.description = "An event given by its code";
 	meaning->text.source = "its name";

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Events that are found by name and get their codes at first use. */
-#ifndef PC_EVENTS_NATIVE_H
-#define PC_EVENTS_NATIVE_H
+#pragma once
 
 #include "events/entry.h"
 
@@ -30,5 +29,3 @@ bool pc_entry_push_software(struct pc_entry *entry, const char *name);
 int pc_first_listed(struct pc_entry **first);
 int pc_next_mask(struct pc_entry *entry, struct pc_entry **next);
 void pc_listing_forget(void);
-
-#endif

@@ -4,11 +4,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
+#include "base/library.h"
+#include "events/codes.h"
 #include "events/name.h"
 #include "events/native.h"
-#include "events/codes.h"
-#include "base/library.h"
 
 #define GUESSES 3
 #define TOO_FAR 1000
@@ -24,11 +25,6 @@ struct guesses {
 	} best[GUESSES];
 };
 
-static int least(int a, int b)
-{
-	return a < b ? a : b;
-}
-
 /* Insertions, deletions, changes and swaps of neighbours. */
 static int edits(const char *a, int a_length, const char *b, int b_length)
 {
@@ -42,13 +38,13 @@ static int edits(const char *a, int a_length, const char *b, int b_length)
 
 		row[0] = i;
 		for (int j = 1; j <= b_length; j++) {
-			row[j] = least(least(above[j], row[j - 1]) + 1,
-				       above[j - 1] +
-					       (letter != pc_fold(b[j - 1])));
+			row[j] = MIN(MIN(above[j], row[j - 1]) + 1,
+				     above[j - 1] +
+					     (letter != pc_fold(b[j - 1])));
 			if (i > 1 && j > 1 && letter == pc_fold(b[j - 2]) &&
 			    pc_fold(a[i - 2]) == pc_fold(b[j - 1]))
-				row[j] = least(row[j],
-					       rows[(i - 2) % 3][j - 2] + 1);
+				row[j] = MIN(row[j],
+					     rows[(i - 2) % 3][j - 2] + 1);
 		}
 	}
 	return rows[a_length % 3][b_length];
@@ -58,7 +54,7 @@ static int distance(const char *typed, const char *known)
 {
 	int typed_length = (int)strlen(typed),
 	    known_length = (int)strlen(known);
-	int limit = typed_length < 6 ? 1 : least(typed_length / 4 + 1, 6);
+	int limit = typed_length < 6 ? 1 : MIN(typed_length / 4 + 1, 6);
 	int result = TOO_FAR;
 
 	if (known_length >= PC_NAME_SIZE)
@@ -114,7 +110,7 @@ static void consider_words(struct guesses *guesses, const char *words)
 	for (; *words; words += strspn(words, " ")) {
 		size_t length = strcspn(words, " ");
 
-		/* As perf spells them. */
+		/* The guess is in lower case, as perf spells these names. */
 		for (size_t i = 0; i < length; i++)
 			word[i] = words[i] >= 'A' && words[i] <= 'Z' ?
 					  (char)(words[i] - 'A' + 'a') :
@@ -126,14 +122,15 @@ static void consider_words(struct guesses *guesses, const char *words)
 	}
 }
 
-/* The prefix, which all presets share, would make them all seem near. */
+/* Compares without "PAPI_", which would make all presets seem near. */
 static void consider_preset(struct guesses *guesses, const char *name)
 {
 	const char *typed = guesses->typed.unfiltered;
 	const char *rest = pc_name_after(typed, "PAPI_");
 	int far = distance(rest ? rest : typed, name + strlen("PAPI_"));
+	int whole = rest ? TOO_FAR : distance(typed, name);
 
-	keep(guesses, name, rest ? far : least(far, distance(typed, name)));
+	keep(guesses, name, MIN(far, whole));
 }
 
 static void consider_codes(struct guesses *guesses, int first, bool countable)

@@ -8,9 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "events/machine.h"
 #include "events/name.h"
-#include "base/text.h"
 
 /* The rest of libpfm4's Arm codes is a mode filter of its own invention. */
 #define ARM_EVENT_NUMBER 0xffffULL
@@ -71,7 +71,7 @@ static void consider(unsigned int kind, const pfm_pmu_info_t *pmu,
 		}
 		word += length;
 	}
-	/* What it detects is right only where all cores are alike. */
+	/* libpfm4's detection is right only where all cores are alike. */
 	if (detected && !tables[kind][0].name && pc_machine.pmu.kind_count == 1)
 		tables[kind][0] = table;
 }
@@ -83,7 +83,7 @@ static void find_tables(void)
 	memset(tables, 0, sizeof(tables));
 	if (!start_libpfm())
 		return;
-	/* A newer libpfm4 has more than its header said when we were built. */
+	/* The ids go past PFM_PMU_MAX, as a newer libpfm4 has more PMUs. */
 	for (int id = 0; id < 2 * PFM_PMU_MAX; id++) {
 		pfm_pmu_info_t pmu = { .size = sizeof(pmu) };
 
@@ -179,9 +179,9 @@ bool pc_pfm_encode(const struct pc_pfm_table *table, const char *name,
 	} else if (result.count > 1) {
 		encoding->refusal =
 			"it needs a second register (offcore response, front end or load latency), which the module does not program";
-	} else if (pc_machine_is_x86()) {
+	} else if (pc_machine_is(PC_ARCH_X86)) {
 		encoding->code = codes[0] & ~PC_X86_CONTROL;
-	} else {
+	} else if (pc_machine_is(PC_ARCH_ARM64)) {
 		encoding->code = codes[0] & ARM_EVENT_NUMBER;
 	}
 	encoding->description = event_info(encoding->event).desc ?: "";

@@ -4,8 +4,7 @@
  * start, which the first of these calls does, and has no locks of its own: hold
  * the library lock. Its strings last for ever.
  */
-#ifndef PC_EVENTS_PFM_H
-#define PC_EVENTS_PFM_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -41,5 +40,3 @@ const char *pc_pfm_event_name(int event);
 
 /* The name of the event's nth mask, or NULL past the last. */
 const char *pc_pfm_mask_name(int event, int index);
-
-#endif

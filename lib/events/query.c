@@ -2,15 +2,13 @@
 /* The public calls that find and enumerate events. */
 #include <string.h>
 
-#include "driver/driver.h"
 #include "base/error.h"
+#include "base/library.h"
+#include "events/codes.h"
 #include "events/name.h"
 #include "events/native.h"
 #include "events/pfm.h"
-#include "events/codes.h"
-#include "base/library.h"
 
-#define CPU_COMPONENT 0
 #define BLANKS " \t\r\n"
 
 static int fail_unknown(const char *name, const char *why)
@@ -40,7 +38,7 @@ int PAPI_event_name_to_code(const char *name, int *event)
 
 	if (!name || !event)
 		return pc_fail(PAPI_EINVAL);
-	if (!pc_events_ready())
+	if (!pc_events_ready)
 		return pc_fail(PAPI_ENOINIT);
 
 	/* Names often come from a list in a file or a variable. */
@@ -63,7 +61,7 @@ int PAPI_event_name_to_code(const char *name, int *event)
 	case PAPI_ENOEVNT:
 		return fail_unknown(trimmed, why);
 	case PAPI_ECMP_DISABLED:
-		return pc_driver_disabled();
+		return pc_fail_no_pmu();
 	default:
 		return pc_fail(error);
 	}
@@ -100,11 +98,11 @@ int PAPI_get_event_component(int event)
 	struct pc_entry *entry;
 
 	if (IS_PRESET(event))
-		return CPU_COMPONENT;
-	if (!pc_events_ready())
+		return PC_CPU_COMPONENT;
+	if (!pc_events_ready)
 		return pc_fail(PAPI_ENOINIT);
 	return pc_entry_with_code(event, &entry) ? pc_fail(PAPI_ENOEVNT) :
-						   CPU_COMPONENT;
+						   entry->event.component;
 }
 
 /* Presets and user events: the codes of each follow one another. */
@@ -123,7 +121,7 @@ static int enumerate_codes(int *event, int modifier)
 		*event = code;
 		return PAPI_OK;
 	}
-	if (!pc_events_ready())
+	if (!pc_events_ready)
 		return pc_fail(PAPI_ENOINIT);
 	for (;; code++) {
 		int error = pc_entry_with_code(code, &entry);
@@ -181,20 +179,9 @@ int PAPI_enum_event(int *event, int modifier)
 		return pc_fail(PAPI_EINVAL);
 	if (!IS_NATIVE(*event))
 		return enumerate_codes(event, modifier);
-	if (!pc_events_ready())
+	if (!pc_events_ready)
 		return pc_fail(PAPI_ENOINIT);
 	return enumerate_natives(event, modifier);
-}
-
-int PAPI_enum_cmp_event(int *event, int modifier, int component)
-{
-	if (component == CPU_COMPONENT)
-		return PAPI_enum_event(event, modifier);
-	if (!event)
-		return pc_fail(PAPI_EINVAL);
-	if (component < 0 || component >= PAPI_num_components())
-		return pc_fail(PAPI_ENOCMP);
-	return PAPI_ENOEVNT;
 }
 
 static void add_pmu_name(PAPI_component_info_t *component, const char *name)
@@ -232,21 +219,4 @@ void pc_events_describe_component(PAPI_component_info_t *component)
 		add_pmu_name(component, "perf_raw");
 	}
 	pc_library_unlock();
-}
-
-int pc_select_cpu(const char *name)
-{
-	char known[PAPI_HUGE_STR_LEN];
-	struct pc_text names = pc_text_start(known, sizeof(known));
-	struct pc_machine machine;
-
-	if (pc_machine_imagine(&machine, name)) {
-		pc_machine_choose(&machine);
-		return PAPI_OK;
-	}
-	for (unsigned int i = 0; i < pc_model_count; i++)
-		pc_text_add(&names, " %s", pc_models[i].cpu.name);
-	return pc_fail_because(PAPI_EINVAL,
-			       "no processor is called %s; choose from%s", name,
-			       known);
 }

@@ -4,8 +4,7 @@
  * offsets and indexes, not pointers, so that loading the library relocates
  * none of them.
  */
-#ifndef PC_EVENTS_TABLE_H
-#define PC_EVENTS_TABLE_H
+#pragma once
 
 #include "events/catalog.h"
 
@@ -113,5 +112,3 @@ struct pc_model_range {
 };
 
 extern const struct pc_model_range pc_model_ranges[];
-
-#endif

@@ -9,9 +9,9 @@
 
 static unsigned int event_number(uint64_t code)
 {
-	if (!pc_machine_is_x86())
-		return code;
-	return (code & 0xff) | ((code >> 24) & 0xf00);
+	if (pc_machine_is(PC_ARCH_X86))
+		return (code & 0xff) | ((code >> 24) & 0xf00);
+	return code;
 }
 
 static bool matches(const struct pc_rule *rule, uint64_t code)
@@ -43,7 +43,7 @@ static const char *why_not_these_bits(uint64_t bits)
 	if (pc_machine.pmu.vendor == PMUCTR_VENDOR_INTEL &&
 	    (bits & PC_X86_ANY_THREAD))
 		return "it sets AnyThread, and so would count another task on the same core";
-	if (pc_machine_is_x86())
+	if (pc_machine_is(PC_ARCH_X86))
 		return "it sets bits other than the event, unit mask, edge, invert and counter mask";
 	return "its number is too large for this PMU";
 }
@@ -52,7 +52,8 @@ const char *pc_term_make(unsigned int kind, uint64_t code, struct pc_term *term)
 {
 	const struct pmuctr_kind *pmu = &pc_machine.pmu.kinds[kind];
 	const struct pc_core *core = pc_machine.cores[kind];
-	bool implemented = pc_machine_is_x86() || is_implemented(pmu, code);
+	bool implemented = !pc_machine_is(PC_ARCH_ARM64) ||
+			   is_implemented(pmu, code);
 	uint64_t general = pmu->counters & GENERAL_COUNTERS;
 	const struct pc_rule *decision = NULL;
 	uint64_t dedicated = 0;

@@ -4,8 +4,7 @@
  * by value. Compilers disagree whether that is an int or a size_t, but on both
  * architectures either can be read as an int.
  */
-#ifndef PC_FORTRAN_ARGUMENTS_H
-#define PC_FORTRAN_ARGUMENTS_H
+#pragma once
 
 #include <string.h>
 
@@ -28,5 +27,3 @@ static inline void pc_to_fortran(char *to, int length, const char *text)
 
 	memset(mempcpy(to, text, used), ' ', room - used);
 }
-
-#endif

@@ -7,7 +7,6 @@
 
 #include "base/error.h"
 #include "fortran/arguments.h"
-#include "system/device.h"
 #include "system/system.h"
 
 void pc_fortran_library_init(int *version)
@@ -59,15 +58,22 @@ void pc_fortran_get_preload(char *variable, int *check, int variable_length)
 		      *check ? "" : value.preload.lib_preload_env);
 }
 
-/* For the options whose answer is the result of PAPI_get_opt(). */
-static int get_default(int option, int *answer)
+/* Gets a set's option @own, which fills @field, or its default @usual. */
+static int get_setting(int option, int own, int usual, PAPI_option_t *value,
+		       const int *field, int *answer)
 {
-	int result = PAPI_get_opt(option, NULL);
+	int result;
 
-	if (result < 0)
-		return result;
-	*answer = result;
-	return PAPI_OK;
+	if (option != own && option != usual)
+		return pc_fail_because(PAPI_EINVAL,
+				       "the third argument must be %s",
+				       own == PAPI_DOMAIN ?
+					       "PAPI_DOMAIN or PAPI_DEFDOM" :
+					       "PAPI_GRANUL or PAPI_DEFGRN");
+	result = PAPI_get_opt(option, value);
+	if (option == own || result >= 0)
+		*answer = option == own ? *field : result;
+	return result < 0 ? result : PAPI_OK;
 }
 
 void pc_fortran_get_domain(const int *set, int *domain, const int *option,
@@ -75,16 +81,8 @@ void pc_fortran_get_domain(const int *set, int *domain, const int *option,
 {
 	PAPI_option_t value = { .domain.eventset = *set };
 
-	if (*option == PAPI_DEFDOM) {
-		*check = get_default(*option, domain);
-	} else if (*option == PAPI_DOMAIN) {
-		*check = PAPI_get_opt(*option, &value);
-		*domain = value.domain.domain;
-	} else {
-		*check = pc_fail_because(
-			PAPI_EINVAL,
-			"the third argument must be PAPI_DOMAIN or PAPI_DEFDOM");
-	}
+	*check = get_setting(*option, PAPI_DOMAIN, PAPI_DEFDOM, &value,
+			     &value.domain.domain, domain);
 }
 
 void pc_fortran_get_granularity(const int *set, int *granularity,
@@ -92,16 +90,8 @@ void pc_fortran_get_granularity(const int *set, int *granularity,
 {
 	PAPI_option_t value = { .granularity.eventset = *set };
 
-	if (*option == PAPI_DEFGRN) {
-		*check = get_default(*option, granularity);
-	} else if (*option == PAPI_GRANUL) {
-		*check = PAPI_get_opt(*option, &value);
-		*granularity = value.granularity.granularity;
-	} else {
-		*check = pc_fail_because(
-			PAPI_EINVAL,
-			"the third argument must be PAPI_GRANUL or PAPI_DEFGRN");
-	}
+	*check = get_setting(*option, PAPI_GRANUL, PAPI_DEFGRN, &value,
+			     &value.granularity.granularity, granularity);
 }
 
 void pc_fortran_set_event_domain(const int *set, const int *domain, int *check)
@@ -135,7 +125,7 @@ void pc_fortran_get_hardware_info(int *ncpu, int *nnodes, int *totalcpus,
 				  float *mhz, int vendor_length,
 				  int model_length)
 {
-	/* With no argument for an error, it has to answer even before init. */
+	/* This call has no argument for an error, so it answers before init. */
 	const PAPI_hw_info_t *info = pc_hardware_info();
 
 	*ncpu = info->ncpu;

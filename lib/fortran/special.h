@@ -4,8 +4,7 @@
  * scripts/gen-fortran reads this file, and exports pc_fortran_NAME as
  * PAPIF_NAME in each spelling.
  */
-#ifndef PC_FORTRAN_SPECIAL_H
-#define PC_FORTRAN_SPECIAL_H
+#pragma once
 
 void pc_fortran_library_init(int *version);
 void pc_fortran_event_code_to_name(const int *event, char *name, int *check,
@@ -42,5 +41,3 @@ void pc_fortran_get_dev_type_attr(const int *handle, const int *attribute,
 void pc_fortran_get_dev_attr(const int *handle, const int *id,
 			     const int *attribute, int *value, char *text,
 			     int *check, int text_length);
-
-#endif

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/library.h"
 
 __thread struct pc_implicit pc_own_implicit;
 
@@ -16,7 +15,6 @@ static int key_error;
 
 static void stop_at_thread_exit(void *unused)
 {
-	(void)unused;
 	pc_debug_suspend();
 	if (pc_own_implicit.user != PC_FOR_NOBODY &&
 	    pc_implicit_held_by(pc_own_implicit.user))
@@ -38,14 +36,14 @@ int pc_hl_init_library(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	const char *threads = getenv("PAPI_HL_THREAD_MULTIPLE");
-	int result;
+	int version = PAPI_get_opt(PAPI_LIB_VERSION, NULL), result;
 
 	pthread_once(&once, create_exit_key);
 	if (key_error)
 		return pc_fail(PAPI_ENOMEM);
-	/* Even if it looks initialised: in a child, this starts it afresh. */
-	result = PAPI_library_init(pc_version);
-	if (result != pc_version)
+	/* Init is always called, since in a child it starts afresh. */
+	result = PAPI_library_init(version);
+	if (result != version)
 		return result;
 	if (threads && !strcmp(threads, "0"))
 		return PAPI_OK;
@@ -67,11 +65,8 @@ int pc_hl_create_set(int *set, bool multiplex)
 	*set = PAPI_NULL;
 	error = PAPI_create_eventset(set);
 	if (!error && multiplex)
-		error = PAPI_multiplex_init();
-	if (!error && multiplex)
-		error = PAPI_assign_eventset_component(*set, 0);
-	if (!error && multiplex)
-		error = PAPI_set_multiplex(*set);
+		error = PAPI_assign_eventset_component(*set, 0) ?:
+				PAPI_set_multiplex(*set);
 	if (error)
 		pc_hl_destroy_set(set);
 	return error;
@@ -88,15 +83,6 @@ int pc_implicit_stop(struct pc_implicit *held, long long *values)
 	return error;
 }
 
-static int refuse_pinned(void)
-{
-	return pc_fail_because(
-		PAPI_EISRUN, "%s",
-		pc_own_implicit.user == PC_FOR_REGIONS ?
-			"this thread is inside a region; call PAPI_hl_region_end first" :
-			"this thread has called PAPI_start_counters; call PAPI_stop_counters first");
-}
-
 int pc_implicit_start(enum pc_implicit_user user, const int *events,
 		      int num_events, bool multiplex)
 {
@@ -106,7 +92,11 @@ int pc_implicit_start(enum pc_implicit_user user, const int *events,
 	int error;
 
 	if (taken && pc_own_implicit.pinned)
-		return refuse_pinned();
+		return pc_fail_because(
+			PAPI_EISRUN, "%s",
+			pc_own_implicit.user == PC_FOR_REGIONS ?
+				"this thread is inside a region; call PAPI_hl_region_end first" :
+				"this thread has called PAPI_start_counters; call PAPI_stop_counters first");
 	error = pc_hl_init_library();
 	if (!error)
 		error = PAPI_set_thr_specific(PAPI_TLS_HIGH_LEVEL,
@@ -117,7 +107,7 @@ int pc_implicit_start(enum pc_implicit_user user, const int *events,
 		error = pc_hl_create_set(&set, multiplex);
 	for (int i = 0; !error && i < num_events; i++)
 		error = PAPI_add_event(set, events[i]);
-	/* Only now, so that asking for a bad event stops nothing. */
+	/* The old set stops last, so that a bad event stops nothing. */
 	if (!error && taken)
 		pc_implicit_stop(&pc_own_implicit, NULL);
 	if (!error && num_events)

@@ -4,8 +4,7 @@
  * *_counters calls share one per thread, its implicit set, and take it from
  * each other.
  */
-#ifndef PC_HL_IMPLICIT_H
-#define PC_HL_IMPLICIT_H
+#pragma once
 
 #include <papi.h>
 #include <stdbool.h>
@@ -36,8 +35,8 @@ extern __thread struct pc_implicit pc_own_implicit
 int pc_hl_init_library(void);
 
 /*
- * The calling thread's implicit set if @user holds it, else NULL. PAPI_shutdown(),
- * PAPI_unregister_thread() and fork() all take it away.
+ * The calling thread's implicit set if @user holds it, else NULL.
+ * PAPI_shutdown(), PAPI_unregister_thread() and fork() all take it away.
  */
 static inline struct pc_implicit *
 pc_implicit_held_by(enum pc_implicit_user user)
@@ -64,5 +63,3 @@ int pc_implicit_stop(struct pc_implicit *held, long long *values);
 /* Makes an empty set of the CPU component, and disposes of a stopped one. */
 int pc_hl_create_set(int *set, bool multiplex);
 void pc_hl_destroy_set(int *set);
-
-#endif

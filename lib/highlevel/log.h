@@ -5,19 +5,18 @@
  * moves or is freed, and each link and flag that the report follows is stored
  * with release order, after what it makes visible.
  */
-#ifndef PC_HL_LOG_H
-#define PC_HL_LOG_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdio.h>
 
 #include "highlevel/settings.h"
-#include "multiplex/multiplex.h"
+#include "set/seen.h"
 
 /*
  * A row of values holds the two clocks, then the events and, if those are
- * multiplexed, a struct pc_multiplex_total for each.
+ * multiplexed, a struct pc_seen for each.
  */
 enum {
 	PC_HL_CYCLES,
@@ -61,7 +60,7 @@ static inline size_t pc_hl_row_size(const struct pc_hl_settings *settings)
 	size_t totals = settings->multiplex ? events : 0;
 
 	return (PC_HL_FIRST_EVENT + events) * sizeof(long long) +
-	       totals * sizeof(struct pc_multiplex_total);
+	       totals * sizeof(struct pc_seen);
 }
 
 static inline char *pc_hl_region_name(const struct pc_hl_settings *settings,
@@ -70,4 +69,19 @@ static inline char *pc_hl_region_name(const struct pc_hl_settings *settings,
 	return (char *)region->values + settings->row_size;
 }
 
-#endif
+/* From estimate.c: fills the totals at the end of @row. */
+int pc_hl_read_totals(const struct pc_hl_settings *settings, int set,
+		      long long *row);
+
+/* Fills the events of @results, which may be @start, from the rows' totals. */
+void pc_hl_estimate(const struct pc_hl_settings *settings, long long *results,
+		    const long long *now, const long long *start);
+
+/* From report.c: writes every ended region. The caller checks @out. */
+void pc_hl_write_report(FILE *out, const struct pc_hl_settings *settings,
+			struct pc_hl_log *logs);
+
+/* From output.c. Prepare at the first region, to show a bad directory early. */
+void pc_hl_prepare_output(const struct pc_hl_settings *settings);
+void pc_hl_output(const struct pc_hl_settings *settings,
+		  struct pc_hl_log *logs);

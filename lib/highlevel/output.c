@@ -4,8 +4,6 @@
  * merges whatever it finds there. So an earlier run's folder is moved aside.
  * It is known by its age: it was last written before this process started.
  */
-#include "highlevel/output.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -17,13 +15,13 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "highlevel/report.h"
+#include "highlevel/log.h"
 
 #define FOLDER "papi_hl_output"
 #define NAME_SIZE 64
 #define CURE "set PAPI_OUTPUT_DIRECTORY to a writable directory with free space"
 
-/* A forked child inherits both, and so belongs to its parent's run. */
+/* When and by whom the run began. A forked child belongs to the same run. */
 static struct timespec started;
 static pid_t started_by;
 
@@ -129,7 +127,7 @@ static FILE *create_report(int directory, const struct pc_hl_settings *settings,
 	if (!mkdirat(directory, FOLDER, 0777) || errno == EEXIST)
 		file = create_unique_file(directory, settings->rank, name);
 	error = errno;
-	/* The file system's own clock lags by a tick, or is another host's. */
+	/* We stamp the folder: the file system's clock lags, or is remote. */
 	clock_gettime(CLOCK_REALTIME, &times[1]);
 	utimensat(directory, FOLDER, times, 0);
 	flock(directory, LOCK_UN);

@@ -9,15 +9,13 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "highlevel/estimate.h"
-#include "highlevel/log.h"
-#include "highlevel/output.h"
 #include "highlevel/implicit.h"
+#include "highlevel/log.h"
 
 #define FIRST_BLOCK_SIZE ((size_t)4 << 10)
 #define MAX_BLOCK_SIZE ((size_t)32 << 10)
 
-/* A mistake in a loop would otherwise flood stderr. */
+/* Complaints are limited, or a mistake in a loop would flood stderr. */
 #define MAX_COMPLAINTS 10
 
 /* Constant once a thread has a log. */
@@ -41,7 +39,7 @@ static void unlock_logs(void)
 	pthread_mutex_unlock(&logs_lock);
 }
 
-/* The parent reports its own regions; freeing them would only copy pages. */
+/* A child drops its parent's logs. Freeing them would only copy their pages. */
 static void forget_logs_in_child(void)
 {
 	logs = own_log = NULL;
@@ -87,7 +85,7 @@ static int create_log(void)
 	return PAPI_OK;
 }
 
-/* By name, because native codes need not survive PAPI_shutdown(). */
+/* Looks the names up each time: native codes need not survive a shutdown. */
 static int start_events(void)
 {
 	int codes[settings.num_events + 1];
@@ -142,7 +140,7 @@ __attribute__((cold)) static bool add_block(struct pc_hl_log *log, size_t size)
 
 	log->block_size = MIN(usual, MAX_BLOCK_SIZE);
 	size = MAX(size, log->block_size);
-	/* Populated at once, which costs far less than a fault for each page. */
+	/* Populating the block costs far less than a fault for each page. */
 	block = mmap(NULL, size, PROT_READ | PROT_WRITE,
 		     MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
 	if (block == MAP_FAILED)
@@ -205,7 +203,7 @@ static inline int begin(const char *name)
 	log->last = log->innermost = region;
 	held->pinned = true;
 
-	/* The events last, and first at the end, so they see little of us. */
+	/* Events are read last here and first at the end, to see less of us. */
 	region->values[PC_HL_NSEC] = PAPI_get_real_nsec();
 	region->values[PC_HL_CYCLES] = PAPI_get_real_cyc();
 	error = read_events(held, region->values);
@@ -286,7 +284,7 @@ static inline int end(const char *name)
 			PAPI_EINVAL,
 			"the innermost open region is \"%s\"; end that first",
 			pc_hl_region_name(&settings, region));
-	/* Closed even if the read failed, but then left out of the report. */
+	/* After a failed read the region closes, but is not reported. */
 	own_log->innermost = region->parent;
 	held->pinned = region->parent != NULL;
 	if (error)

@@ -26,7 +26,7 @@ void pc_hl_say(const char *format, ...)
 	va_start(arguments, format);
 	vsnprintf(line, sizeof(line), format, arguments);
 	va_end(arguments);
-	/* In one write, since ranks share their stderr. */
+	/* The line goes out in one write, since ranks share their stderr. */
 	fprintf(stderr, "PAPI-HL: %s\n", line);
 }
 
@@ -45,7 +45,7 @@ static void close_up_equals_signs(char *list)
 	*to = '\0';
 }
 
-/* Any other "=" belongs to a native event's modifier, as in ":u=1". */
+/* Cuts off @suffix. Any other "=" belongs to a modifier, as in ":u=1". */
 static bool strip_suffix(char *word, const char *suffix)
 {
 	char *sign = strrchr(word, '=');
@@ -165,7 +165,7 @@ static int find_rank(void)
 	return -1;
 }
 
-/* Absolute, so that a later chdir() does not move the report. */
+/* The path is made absolute, so that a later chdir() does not move it. */
 static char *find_directory(void)
 {
 	const char *wanted = secure_getenv("PAPI_OUTPUT_DIRECTORY");

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* What the environment asks of regions. It is read once, at the first region. */
-#ifndef PC_HL_SETTINGS_H
-#define PC_HL_SETTINGS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -28,5 +27,3 @@ int pc_hl_read_settings(struct pc_hl_settings *settings);
 
 /* Programs seldom check what a region call returns, so it also says so. */
 void pc_hl_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-#endif

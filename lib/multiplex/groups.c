@@ -8,6 +8,7 @@
 
 struct draft {
 	const struct pc_set *set;
+	unsigned int modes;
 	struct pc_grouping grouping;
 };
 
@@ -35,7 +36,7 @@ static bool extend(const struct draft *draft, const struct pc_group *group,
 			terms[result->place[i]] = set->terms[i];
 	}
 	return pc_assign(terms, result->term_count, draft->grouping.avoided,
-			 PC_PLACE_FROM_TOP, pc_set_modes(set),
+			 PC_PLACE_FROM_TOP, draft->modes,
 			 result->events) != PC_NO_FIT;
 }
 
@@ -142,10 +143,12 @@ static bool has_all_terms(const struct pc_group *group,
 	return true;
 }
 
-int pc_make_groups(const struct pc_set *set, uint64_t taken,
+int pc_make_groups(const struct pc_set *set, unsigned int modes, uint64_t taken,
 		   struct pc_grouping *grouping)
 {
-	struct draft draft = { .set = set, .grouping.avoided = taken };
+	struct draft draft = { .set = set,
+			       .modes = modes,
+			       .grouping.avoided = taken };
 	int order[PC_SET_MAX_EVENTS];
 
 	for (int i = 0; i < set->event_count; i++)

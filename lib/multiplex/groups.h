@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Divides a set's events into groups, each of which fits the counters. */
-#ifndef PC_GROUPS_H
-#define PC_GROUPS_H
+#pragma once
 
 #include "set/set.h"
 
@@ -28,7 +27,5 @@ struct pc_grouping {
  * there is room, which makes its count exact. No group uses a counter in
  * @taken. Returns PAPI's code, and changes @grouping only on success.
  */
-int pc_make_groups(const struct pc_set *set, uint64_t taken,
+int pc_make_groups(const struct pc_set *set, unsigned int modes, uint64_t taken,
 		   struct pc_grouping *grouping);
-
-#endif

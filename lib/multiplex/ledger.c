@@ -54,8 +54,7 @@ void pc_ledger_account(const struct pc_ledger *ledger, const struct pc_set *set,
 		account->counts[i] = LOAD(past->counts[i]);
 	if (!group || !group->counts[index])
 		return;
-	for (int i = 0; i < PMUCTR_MAX_KINDS; i++)
-		account->ran += turn->counts.time[i];
+	account->ran += pc_running_time(&turn->counts);
 	for (int i = 0; i < term_count; i++)
 		account->counts[i] +=
 			turn->counts.value[group->place[event->term_index[i]]];
@@ -87,8 +86,9 @@ void pc_ledger_enter(struct pc_ledger *ledger, const struct pc_set *set,
 	}
 }
 
-long long pc_estimate(const struct pc_event *event, const struct pc_mark *then,
-		      const struct pc_mark *now)
+long long pc_value_between(const struct pc_event *event,
+			   const struct pc_mark *then,
+			   const struct pc_mark *now)
 {
 	uint64_t software[PC_SOFTWARE_SOURCES];
 	uint64_t counts[PC_MAX_TERMS];

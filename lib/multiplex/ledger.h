@@ -4,8 +4,7 @@
  * its turns and how long those were. Pure arithmetic; nothing here allocates
  * but pc_ledger_create().
  */
-#ifndef PC_LEDGER_H
-#define PC_LEDGER_H
+#pragma once
 
 #include "multiplex/groups.h"
 
@@ -58,7 +57,6 @@ static inline bool pc_never_counted(const struct pc_mark *then,
 }
 
 /* The value of @event between two marks, or PMUCTR_NOT_COUNTED. */
-long long pc_estimate(const struct pc_event *event, const struct pc_mark *then,
-		      const struct pc_mark *now);
-
-#endif
+long long pc_value_between(const struct pc_event *event,
+			   const struct pc_mark *then,
+			   const struct pc_mark *now);

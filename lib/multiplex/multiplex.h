@@ -1,35 +1,38 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* What other parts of the library, and the commands, ask of multiplexing. */
-#ifndef PC_MULTIPLEX_H
-#define PC_MULTIPLEX_H
+/*
+ * Counts a set whose terms do not fit the counters at once, by giving groups of
+ * them turns. The calls are those of &struct pc_component.
+ */
+#pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "driver/driver.h"
+#include "set/set.h"
 
-struct pc_set;
+#define PC_DEFAULT_TURN_NS 10000000
 
-/* What was really seen of one event since the start, whatever the resets. */
-struct pc_multiplex_total {
-	long long count;
-	uint64_t counted_ns;
-	uint64_t enabled_ns;
-	/* False for a formula such as a ratio, which time does not scale. */
-	bool grows;
-	/* Whether the set takes turns, and so has counted from zero. */
-	bool rotates;
+/* What to count and where. It stays as it is from start to stop. */
+struct pc_multiplex_job {
+	const struct pc_set *set;
+	const struct pc_context *context;
+	unsigned int modes; /* as for pc_assign() */
+	uint32_t config_flags;
+	int turn_ns; /* the mean length that turns grow to */
 };
 
-/*
- * One snapshot of a running or stopped set, with an element for each event. If
- * the set does not rotate, both times are a reading of CLOCK_MONOTONIC, and a
- * thread's own set may count from before its start: take differences.
- */
-int pc_multiplex_totals(int handle, struct pc_multiplex_total *totals);
+/* Made by the first start, and good until the events or the modes change. */
+struct pc_multiplex;
 
-/*
- * For a locked set that pc_rotating_engine runs: estimates since the start,
- * whatever the resets. They may fall. Async-signal-safe.
- */
-int pc_rotating_totals(struct pc_set *set, long long *values);
+int pc_multiplex_start(struct pc_multiplex **multiplex,
+		       const struct pc_multiplex_job *job);
+int pc_multiplex_read(struct pc_multiplex *multiplex, long long *values,
+		      bool reset);
+int pc_multiplex_totals(const struct pc_multiplex *multiplex,
+			long long *values);
+int pc_multiplex_seen(const struct pc_multiplex *multiplex, bool since_reset,
+		      struct pc_seen *seen);
+int pc_multiplex_stop(struct pc_multiplex *multiplex, long long *values);
+void pc_multiplex_free(struct pc_multiplex *multiplex);
 
-#endif
+/* From rotator.c: keeps its thread from before a set inherits, to shutdown. */
+int pc_rotator_prepare(void);
+void pc_rotator_shutdown(void);

@@ -4,13 +4,11 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
 
-#include "base/error.h"
 #include "base/clock.h"
 #include "multiplex/schedule.h"
+
+#define READER_PAUSE_NS 10000
 
 static int configure(const struct pc_rotation *rotation,
 		     const struct pc_group *group, struct pmuctr_config *config)
@@ -18,26 +16,18 @@ static int configure(const struct pc_rotation *rotation,
 	config->event_count = group->term_count;
 	config->events = (uintptr_t)group->events;
 	config->spare = rotation->grouping.counters;
-	return pc_driver_configure(&rotation->set->context, config);
+	return pc_driver_configure(rotation->job.context, config);
 }
 
-static uint64_t running_time(const struct pmuctr_counts *counts)
-{
-	uint64_t software[PC_SOFTWARE_SOURCES];
-
-	pc_software_counts(counts, software);
-	return software[PC_SOFTWARE_TIME];
-}
-
-/* A configuration before the exec would start the count too early. */
+/* Turns wait for the exec: a configuration before it would start counting. */
 static int check_for_exec(struct pc_rotation *rotation)
 {
 	struct pmuctr_counts counts;
-	int error = pc_driver_read(&rotation->set->context, 0, &counts);
+	int error = pc_driver_read(rotation->job.context, 0, &counts);
 
 	if (error)
 		return error;
-	rotation->awaits_exec = !running_time(&counts);
+	rotation->awaits_exec = !pc_running_time(&counts);
 	return counts.status & PMUCTR_STATUS_ENDED ? -ESRCH : 0;
 }
 
@@ -55,9 +45,9 @@ static int change_group(struct pc_rotation *rotation, uint64_t mean)
 	__atomic_add_fetch(&rotation->sequence, 1, __ATOMIC_SEQ_CST);
 	error = configure(rotation, next, &config);
 	if (!error) {
-		pc_ledger_enter(rotation->ledger, rotation->set, &ended);
+		pc_ledger_enter(rotation->ledger, rotation->job.set, &ended);
 		__atomic_store_n(&rotation->group, next, __ATOMIC_RELEASE);
-		rotation->group_ran[current] += running_time(&ended.counts);
+		rotation->group_ran[current] += pc_running_time(&ended.counts);
 	}
 	__atomic_add_fetch(&rotation->sequence, 1, __ATOMIC_RELEASE);
 	return error;
@@ -66,7 +56,7 @@ static int change_group(struct pc_rotation *rotation, uint64_t mean)
 static uint64_t take_turn(struct pc_rotor *rotor)
 {
 	struct pc_rotation *rotation = (struct pc_rotation *)rotor;
-	uint64_t mean = pc_turn_mean(rotation->slice, rotation->age);
+	uint64_t mean = pc_turn_mean(rotation->job.turn_ns, rotation->age);
 	uint64_t length = pc_turn_length(mean, &rotation->random);
 	int error;
 
@@ -76,24 +66,12 @@ static uint64_t take_turn(struct pc_rotor *rotor)
 		error = change_group(rotation, mean);
 		rotation->age += length;
 	}
-	/* After these the present group simply runs for longer. */
+	/* After a passing failure the present group runs for longer. */
 	if (!error || error == -EAGAIN || error == -ENOMEM)
 		return length;
 	if (error != -ESRCH)
 		__atomic_store_n(&rotation->failure, error, __ATOMIC_RELAXED);
 	return PC_ROTOR_FINISHED;
-}
-
-bool pc_rotation_init(struct pc_rotation *rotation, const struct pc_set *set)
-{
-	/* Repeated runs, and a program's threads, should not err alike. */
-	*rotation = (struct pc_rotation){
-		.rotor.turn = take_turn,
-		.set = set,
-		.ledger = pc_ledger_create(set),
-		.random = pc_monotonic_ns(),
-	};
-	return rotation->ledger;
 }
 
 void pc_rotation_destroy(struct pc_rotation *rotation)
@@ -103,53 +81,47 @@ void pc_rotation_destroy(struct pc_rotation *rotation)
 	free(rotation->ledger);
 }
 
-static void drop_grouping(struct pc_grouping *grouping)
-{
-	free(grouping->groups);
-	*grouping = (struct pc_grouping){ 0 };
-}
-
 /* Starts the first group, with a grouping that leaves out what others hold. */
 static int claim_counters(struct pc_rotation *rotation)
 {
-	const struct pc_set *set = rotation->set;
+	const struct pc_multiplex_job *job = &rotation->job;
 	struct pc_grouping *grouping = &rotation->grouping;
-	uint64_t taken = 0;
 
-	if (grouping->avoided)
-		drop_grouping(grouping);
-	for (;;) {
-		struct pmuctr_config config = { .flags = set->config_flags };
-		int error = grouping->groups ?
-				    PAPI_OK :
-				    pc_make_groups(set, taken, grouping);
+	for (uint64_t taken = 0;;) {
+		struct pmuctr_config config = { .flags = job->config_flags };
+		int error = PAPI_OK;
 
+		if (!grouping->groups || grouping->avoided != taken) {
+			free(grouping->groups);
+			grouping->groups = NULL;
+			error = pc_make_groups(job->set, job->modes, taken,
+					       grouping);
+		}
 		if (error)
 			return error;
 		error = configure(rotation, grouping->groups, &config);
-		if (!error)
-			return PAPI_OK;
 		if (error != -ENOSPC || !(config.taken & ~taken))
-			return pc_driver_fail(error);
+			return error ? pc_driver_fail(error) : PAPI_OK;
 		taken |= config.taken;
-		drop_grouping(grouping);
 	}
 }
 
-int pc_rotation_start(struct pc_rotation *rotation)
+int pc_rotation_start(struct pc_rotation *rotation,
+		      const struct pc_multiplex_job *job)
 {
-	const struct pc_set *set = rotation->set;
 	int error = pc_rotator_hold(&rotation->rotor);
 
+	rotation->job = *job;
+	rotation->rotor.turn = take_turn;
+	/* The clock seeds the turns, so runs and threads do not err alike. */
+	rotation->random ^= pc_monotonic_ns();
 	if (error)
 		return error;
-	rotation->slice = set->multiplex_ns > 0 ? set->multiplex_ns :
-						  pc_default_multiplex_ns();
-	rotation->awaits_exec = set->config_flags & PMUCTR_CONFIG_ON_EXEC;
+	rotation->awaits_exec = job->config_flags & PMUCTR_CONFIG_ON_EXEC;
 	rotation->age = 0;
 	rotation->failure = 0;
 	memset(rotation->group_ran, 0, sizeof(rotation->group_ran));
-	pc_ledger_clear(rotation->ledger, set);
+	pc_ledger_clear(rotation->ledger, job->set);
 
 	error = claim_counters(rotation);
 	if (error)
@@ -157,7 +129,7 @@ int pc_rotation_start(struct pc_rotation *rotation)
 	rotation->group = rotation->grouping.groups;
 	if (rotation->grouping.group_count > 1)
 		pc_rotator_add(&rotation->rotor,
-			       pc_turn_mean(rotation->slice, 0));
+			       pc_turn_mean(rotation->job.turn_ns, 0));
 	return PAPI_OK;
 }
 
@@ -169,27 +141,17 @@ int pc_rotation_stop(struct pc_rotation *rotation)
 
 	pc_rotator_remove(&rotation->rotor);
 	last.group = rotation->group;
-	error = pc_driver_stop(&rotation->set->context, &last.counts);
+	error = pc_driver_stop(rotation->job.context, &last.counts);
 
-	/* A handler that read in between would see the last turn twice. */
+	/* Signals are blocked, or a handler could see the last turn twice. */
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &old);
 	if (!error)
-		pc_ledger_enter(rotation->ledger, rotation->set, &last);
+		pc_ledger_enter(rotation->ledger, rotation->job.set, &last);
 	rotation->group = NULL;
 	rotation->sequence += 2;
 	pthread_sigmask(SIG_SETMASK, &old, NULL);
 	return error ? pc_driver_fail(error) : PAPI_OK;
-}
-
-/* Sleeps, as a reader may outrank the rotator; but cannot be cancelled. */
-static void wait_for_rotator(void)
-{
-	static const struct timespec moment = { .tv_nsec = 10000 };
-	int saved_errno = errno;
-
-	syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &moment, NULL);
-	errno = saved_errno;
 }
 
 int pc_snapshot_take(struct pc_snapshot *snapshot,
@@ -198,15 +160,16 @@ int pc_snapshot_take(struct pc_snapshot *snapshot,
 	struct pc_turn *turn = &snapshot->turn;
 
 	snapshot->rotation = rotation;
+	/* A reader sleeps and does not spin, as it may outrank the rotator. */
 	while ((snapshot->sequence = __atomic_load_n(&rotation->sequence,
 						     __ATOMIC_ACQUIRE)) &
 	       1)
-		wait_for_rotator();
+		pc_pause(READER_PAUSE_NS);
 
 	turn->group = __atomic_load_n(&rotation->group, __ATOMIC_ACQUIRE);
 	if (turn->group) {
-		int error = pc_driver_read(&rotation->set->context, 0,
-					   &turn->counts);
+		int error =
+			pc_driver_read(rotation->job.context, 0, &turn->counts);
 
 		if (error)
 			return pc_driver_fail(error);
@@ -222,7 +185,7 @@ const struct pc_mark *pc_snapshot_mark(struct pc_snapshot *snapshot, int index)
 {
 	const struct pc_rotation *rotation = snapshot->rotation;
 
-	pc_ledger_account(rotation->ledger, rotation->set, &snapshot->turn,
+	pc_ledger_account(rotation->ledger, rotation->job.set, &snapshot->turn,
 			  index, &snapshot->mark.account);
 	return &snapshot->mark;
 }

@@ -1,17 +1,16 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* A set's groups taking turns in one context, and snapshots of that. */
-#ifndef PC_ROTATION_H
-#define PC_ROTATION_H
+#pragma once
 
 #include "multiplex/ledger.h"
+#include "multiplex/multiplex.h"
 #include "multiplex/rotator.h"
 
 struct pc_rotation {
 	struct pc_rotor rotor;
 	/* These stay as they are from start to stop. */
-	const struct pc_set *set;
+	struct pc_multiplex_job job;
 	struct pc_grouping grouping;
-	uint64_t slice;
 
 	/*
 	 * The rotator's thread changes these while @sequence is odd. It takes no
@@ -29,11 +28,9 @@ struct pc_rotation {
 	uint64_t group_ran[PC_SET_MAX_EVENTS];
 };
 
-/* False for lack of memory. */
-bool pc_rotation_init(struct pc_rotation *rotation, const struct pc_set *set);
-
-/* These return PAPI's codes. Call them with the set locked. */
-int pc_rotation_start(struct pc_rotation *rotation);
+/* With the set locked. Before its first start, a rotation has only a ledger. */
+int pc_rotation_start(struct pc_rotation *rotation,
+		      const struct pc_multiplex_job *job);
 int pc_rotation_stop(struct pc_rotation *rotation);
 void pc_rotation_destroy(struct pc_rotation *rotation);
 
@@ -54,5 +51,3 @@ int pc_snapshot_take(struct pc_snapshot *snapshot,
 		     const struct pc_rotation *rotation);
 const struct pc_mark *pc_snapshot_mark(struct pc_snapshot *snapshot, int index);
 bool pc_snapshot_is_stale(const struct pc_snapshot *snapshot);
-
-#endif

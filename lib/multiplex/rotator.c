@@ -10,10 +10,11 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/error.h"
-#include "set/set.h"
-#include "base/library.h"
+#include "base/cancel.h"
 #include "base/clock.h"
+#include "base/error.h"
+#include "base/library.h"
+#include "multiplex/multiplex.h"
 
 #define ALONE_CHECK_NS PC_NS_PER_SECOND
 #define REST_PER_ROTATION 3
@@ -39,7 +40,7 @@ static void unlist(struct pc_rotor *rotor)
 }
 
 /*
- * A read must fit between two rotations, and is as slow as they are: both visit
+ * The pause after a rotation. A read must fit in it, and is as slow: both visit
  * every task of the set. One slow rotation may only mean that we were stopped.
  */
 static uint64_t least_rest(struct pc_rotor *rotor, uint64_t took)
@@ -138,7 +139,7 @@ static void end_thread(void)
 	rotator.ending = true;
 	pthread_cond_signal(&rotator.changed);
 	pthread_mutex_unlock(&rotator.lock);
-	/* As the last thread, it runs the program's exit handlers itself. */
+	/* The rotator comes here itself if it runs the exit handlers. */
 	if (!pthread_equal(rotator.thread, pthread_self()))
 		pthread_join(rotator.thread, NULL);
 }
@@ -181,12 +182,12 @@ void pc_rotator_release(struct pc_rotor *rotor)
 	pc_rotator_remove(rotor);
 	rotor->process = 0;
 	/* pthread_join() is a cancellation point, and a lock is held. */
-	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+	cancel_state = pc_cancel_disable();
 	pc_library_lock();
 	if (!--rotator.holds)
 		end_thread();
 	pc_library_unlock();
-	pthread_setcancelstate(cancel_state, NULL);
+	pc_cancel_restore(cancel_state);
 }
 
 void pc_rotator_add(struct pc_rotor *rotor, uint64_t delay)

@@ -4,8 +4,7 @@
  * the process. It blocks all signals and sends none, so the program's timers,
  * handlers and sleeping threads never notice it.
  */
-#ifndef PC_ROTATOR_H
-#define PC_ROTATOR_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -40,5 +39,3 @@ void pc_rotator_remove(struct pc_rotor *rotor);
 
 /* False in the child of a fork, which has the rotor but not the thread. */
 bool pc_rotor_is_held(const struct pc_rotor *rotor);
-
-#endif

@@ -4,12 +4,11 @@
  * fixed rota, a program whose period matches the round would show each group
  * the same phase every time, and no length of run would mend that.
  */
-#ifndef PC_SCHEDULE_H
-#define PC_SCHEDULE_H
+#pragma once
 
 #include <stdint.h>
 
-/* Below this, rotation would be most of what there is to count. */
+/* No turn is shorter, or rotation would be most of what there is to count. */
 #define PC_TURN_SHORTEST_NS 100000
 /* The mean turn of a young set, unless its slice is shorter still. */
 #define PC_TURN_FIRST_NS 1000000
@@ -28,5 +27,3 @@ uint64_t pc_turn_length(uint64_t mean, uint64_t *random);
  */
 int pc_turn_group(const uint64_t *ran, int count, int current, uint64_t mean,
 		  uint64_t *random);
-
-#endif

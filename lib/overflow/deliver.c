@@ -2,36 +2,38 @@
 /* From the signal to the program's handler or its profile. */
 #include <errno.h>
 #include <string.h>
-#include <sys/param.h>
 #include <sys/time.h>
 #include <unistd.h>
 
-#include "base/error.h"
-#include "base/library.h"
 #include "base/clock.h"
-#include "multiplex/multiplex.h"
 #include "overflow/pace.h"
-#include "overflow/watch.h"
 #include "overflow/sigframe.h"
-#include "cpu/thread.h"
+#include "overflow/watch.h"
+#include "set/handle.h"
 
 /* What the signal did before it was ours. Set under the library lock. */
 static struct sigaction displaced;
 
+atomic_int pc_poll_timer = ITIMER_PROF, pc_poll_ns = PC_DEFAULT_POLL_NS;
+
 static __thread struct {
+	/* Of the last watched set that this thread started. */
+	const struct pc_component *component;
 	struct pc_pace pace;
 	bool in_handler;
 } local __attribute__((tls_model("initial-exec")));
 
-static void update_from_page(const struct pc_set *set, struct pc_trap *trap)
+static void update_from_counters(const struct pc_set *set, struct pc_trap *trap)
 {
 	const struct pc_set_event *event = &set->events[trap->index];
+	const volatile struct pmuctr_overflow *overflows =
+		set->component->overflows(set);
 	uint64_t raised = 0, lost = 0;
 
-	/* With unlike CPUs there is a term for each kind. */
+	/* An armed event has several terms only on unlike CPUs: one a kind. */
 	for (int i = 0; i < event->event->term_count; i++) {
 		const volatile struct pmuctr_overflow *overflow =
-			&set->context.page->overflow[event->term_index[i]];
+			&overflows[event->term_index[i]];
 		uint64_t count = overflow->count;
 
 		if (count != trap->term_raised[i])
@@ -44,26 +46,20 @@ static void update_from_page(const struct pc_set *set, struct pc_trap *trap)
 	trap->periods = raised + lost;
 }
 
-/* The program hears of a failure from its own next read. */
-static bool read_totals(struct pc_set *set, long long *values)
+/*
+ * Counts the periods that have passed. A tick, which has a @frame, also raises
+ * each event that has passed any, once. Errors are left to the program's read.
+ */
+static void poll_periods(struct pc_set *set, const ucontext_t *frame)
 {
+	struct pc_watch *watch = pc_watch_of(set);
+	long long values[PC_SET_MAX_EVENTS];
 	int error;
 
 	pc_debug_suspend();
-	error = set->engine == &pc_rotating_engine ?
-			pc_rotating_totals(set, values) :
-			pc_direct_totals(set, values);
+	error = set->component->totals(set, values);
 	pc_debug_resume();
-	return !error || error == PAPI_ECLOST;
-}
-
-/* However many thresholds have passed, a tick raises an event once. */
-static void update_by_polling(struct pc_set *set, uintptr_t pc)
-{
-	struct pc_watch *watch = set->watcher_state;
-	long long values[PC_SET_MAX_EVENTS];
-
-	if (!read_totals(set, values))
+	if (error && error != PAPI_ECLOST)
 		return;
 	for (int i = 0; i < watch->trap_count; i++) {
 		struct pc_trap *trap = &watch->traps[i];
@@ -72,8 +68,10 @@ static void update_by_polling(struct pc_set *set, uintptr_t pc)
 		if (periods <= (long long)trap->periods)
 			continue;
 		trap->periods = periods;
-		trap->raised++;
-		trap->pc = pc;
+		if (frame) {
+			trap->raised++;
+			trap->pc = pc_sigframe_pc(frame);
+		}
 	}
 }
 
@@ -125,42 +123,16 @@ static uintptr_t take_one(struct pc_watch *watch, uint64_t vector)
 	return pc;
 }
 
-/* As a call does, so that no other handler changes the set under us. */
-static void enter(struct pc_set *set)
-{
-	pc_local.calls++;
-	pc_lock(&set->lock);
-}
-
-/*
- * An interrupted call may hold another lock, for which the holder of this one
- * waits. The overflows are on account, and the next signal delivers them.
- */
-static bool try_enter(struct pc_set *set)
-{
-	if ((!pc_local.calls && !pc_lock_held(&pc_library)) ||
-	    pc_lock_held(&set->lock)) {
-		enter(set);
-		return true;
-	}
-	if (!pc_trylock(&set->lock))
-		return false;
-	pc_local.calls++;
-	return true;
-}
-
-static void leave(struct pc_set *set)
-{
-	pc_unlock(&set->lock);
-	pc_local.calls--;
-}
-
-/* The set may have been stopped, by the handler or by another thread. */
+/* The set's watch; or NULL if the handler or another thread has stopped it. */
 static struct pc_watch *active_watch(const struct pc_set *set)
 {
-	struct pc_watch *watch = set->watcher_state;
+	struct pc_watch *watch = pc_watch_of(set);
 
-	return set == pc_running_set() && watch && watch->active ? watch : NULL;
+	return set == local.component->running() &&
+			       pc_set_state(set) >= PC_RUNNING && watch &&
+			       watch->active ?
+		       watch :
+		       NULL;
 }
 
 static uint64_t digest(const ucontext_t *frame)
@@ -172,10 +144,10 @@ static uint64_t digest(const ucontext_t *frame)
 	return sum;
 }
 
-/* Signals merge, so there may be several calls to make. The set is entered. */
+/* Signals merge, so there may be several calls to make. The set is locked. */
 static void call_handler(struct pc_set *set, ucontext_t *frame)
 {
-	struct pc_watch *watch = set->watcher_state;
+	struct pc_watch *watch = pc_watch_of(set);
 	uint64_t vector = waiting(watch);
 	uint64_t called;
 
@@ -192,12 +164,13 @@ static void call_handler(struct pc_set *set, ucontext_t *frame)
 		void *pc = (void *)take_one(watch, vector);
 		int handle = set->handle;
 
-		set->state |= PAPI_PAUSED;
-		leave(set);
+		watch->watcher.state_bits |= PAPI_PAUSED;
+		pc_set_unlock(set);
 		handler(handle, pc, (long long)vector, frame);
-		/* No cycle: its holder took it after we took what we hold. */
-		enter(set);
-		set->state &= ~PAPI_PAUSED;
+		/* Waiting is safe: any holder locked after our other locks. */
+		pc_set_lock(set);
+		if (set->watcher)
+			set->watcher->state_bits &= ~PAPI_PAUSED;
 		watch = active_watch(set);
 		vector = watch ? waiting(watch) : 0;
 	} while (vector);
@@ -207,15 +180,15 @@ static void call_handler(struct pc_set *set, ucontext_t *frame)
 
 static void deliver(struct pc_set *set, ucontext_t *frame)
 {
-	struct pc_watch *watch = set->watcher_state;
+	struct pc_watch *watch = pc_watch_of(set);
 
 	if (watch->polled)
-		update_by_polling(set, pc_sigframe_pc(frame));
+		poll_periods(set, frame);
 	for (int i = 0; i < watch->trap_count; i++) {
 		struct pc_trap *trap = &watch->traps[i];
 
 		if (!watch->polled)
-			update_from_page(set, trap);
+			update_from_counters(set, trap);
 		if (trap->histogram)
 			record_samples(trap);
 	}
@@ -242,13 +215,15 @@ static void pass_on(int signal, siginfo_t *info, void *frame)
 
 static void on_signal(int signal, siginfo_t *info, void *frame)
 {
-	struct pc_set *set = pc_running_set();
+	struct pc_set *set = local.component ? local.component->running() :
+					       NULL;
 	int saved_errno = errno;
 
-	if (set && try_enter(set)) {
+	/* If the set cannot be had now, the next signal delivers. */
+	if (set && pc_set_lock_if_safe(set)) {
 		if (active_watch(set))
 			deliver(set, frame);
-		leave(set);
+		pc_set_unlock(set);
 	}
 	if (!is_ours(info))
 		pass_on(signal, info, frame);
@@ -261,7 +236,7 @@ static bool signal_is_caught(struct sigaction *present)
 	return present->sa_sigaction == on_signal;
 }
 
-/* For good: a signal that is still on its way must not meet the default. */
+/* Our handler stays for good, lest a late signal meet the default action. */
 static void catch_signal(void)
 {
 	const struct sigaction ours = { .sa_sigaction = on_signal,
@@ -278,7 +253,7 @@ static void catch_signal(void)
 	pc_library_unlock();
 }
 
-/* By the program, that is, and not merely while our handler runs. */
+/* Whether the program blocks the signal; not just the kernel, in a handler. */
 static bool signal_is_blocked(void)
 {
 	sigset_t blocked;
@@ -293,9 +268,9 @@ static bool signal_is_blocked(void)
 
 static int start_polling(struct pc_watch *watch)
 {
-	const PAPI_itimer_option_t option = pc_default_itimer();
-	const struct timespec tick = { option.ns / PC_NS_PER_SECOND,
-				       option.ns % PC_NS_PER_SECOND };
+	int ns = pc_poll_ns;
+	const struct timespec tick = { ns / PC_NS_PER_SECOND,
+				       ns % PC_NS_PER_SECOND };
 	const struct itimerspec ticks = { tick, tick };
 	struct sigevent event = {
 		.sigev_notify = SIGEV_THREAD_ID,
@@ -304,7 +279,7 @@ static int start_polling(struct pc_watch *watch)
 		._sigev_un._tid = gettid(),
 	};
 	/* The thread's own clock stands still, and wakes nobody, as it sleeps. */
-	clockid_t clock = option.itimer_num == ITIMER_REAL ?
+	clockid_t clock = pc_poll_timer == ITIMER_REAL ?
 				  CLOCK_MONOTONIC :
 				  CLOCK_THREAD_CPUTIME_ID;
 
@@ -317,9 +292,29 @@ static int start_polling(struct pc_watch *watch)
 	return PAPI_OK;
 }
 
+void pc_watch_number_traps(const struct pc_set *set)
+{
+	struct pc_watch *watch = pc_watch_of(set);
+	uint64_t used = 0;
+
+	for (int i = 0; i < watch->trap_count; i++) {
+		struct pc_trap *trap = &watch->traps[i];
+
+		trap->bit = pc_usual_bit(&set->events[trap->index]) & ~used;
+		used |= trap->bit;
+	}
+	for (int i = 0; i < watch->trap_count; i++) {
+		struct pc_trap *trap = &watch->traps[i];
+
+		if (!trap->bit)
+			trap->bit = 1ULL << __builtin_ctzll(~used);
+		used |= trap->bit;
+	}
+}
+
 int pc_watch_starting(struct pc_set *set)
 {
-	struct pc_watch *watch = set->watcher_state;
+	struct pc_watch *watch = pc_watch_of(set);
 	int error;
 
 	if (signal_is_blocked())
@@ -328,6 +323,7 @@ int pc_watch_starting(struct pc_set *set)
 			"this thread blocks signal %d (SIGRTMIN+2), which delivers overflows; unblock it before PAPI_start()",
 			PC_OVERFLOW_SIGNAL);
 	catch_signal();
+	local.component = set->component;
 	for (int i = 0; i < watch->trap_count; i++) {
 		struct pc_trap *trap = &watch->traps[i];
 
@@ -378,25 +374,9 @@ static int check_signal(void)
 		deed, PC_OVERFLOW_SIGNAL);
 }
 
-/* Those since the last interrupt or tick, of which no signal has told. */
-static void count_last_periods(struct pc_set *set)
-{
-	struct pc_watch *watch = set->watcher_state;
-	long long values[PC_SET_MAX_EVENTS];
-
-	if (!read_totals(set, values))
-		return;
-	for (int i = 0; i < watch->trap_count; i++) {
-		struct pc_trap *trap = &watch->traps[i];
-
-		trap->periods = MAX((long long)trap->periods,
-				    values[trap->index] / trap->threshold);
-	}
-}
-
 int pc_watch_stopped(struct pc_set *set, bool forked)
 {
-	struct pc_watch *watch = set->watcher_state;
+	struct pc_watch *watch = pc_watch_of(set);
 	int error = PAPI_OK;
 	bool suspect = false;
 
@@ -411,17 +391,18 @@ int pc_watch_stopped(struct pc_set *set, bool forked)
 		timer_delete(watch->timer);
 	}
 	/* After a failed start, the page and the counts are an older run's. */
-	if (!set->running)
+	if (pc_set_state(set) < PC_RUNNING)
 		return PAPI_OK;
 	for (int i = 0; !watch->polled && i < watch->trap_count; i++)
-		update_from_page(set, &watch->traps[i]);
-	if ((suspect || has_backlog(watch)) && set->thread == pc_local.thread)
+		update_from_counters(set, &watch->traps[i]);
+	if ((suspect || has_backlog(watch)) && set == set->component->running())
 		error = check_signal();
 	for (int i = 0; !error && i < watch->trap_count; i++) {
 		if (watch->traps[i].histogram)
 			record_samples(&watch->traps[i]);
 	}
 	give_up_waiting(watch);
-	count_last_periods(set);
+	/* The periods since the last interrupt or tick had no signal. */
+	poll_periods(set, NULL);
 	return error;
 }

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The buckets of PAPI_profil() and PAPI_sprofil(). */
-#ifndef PC_HISTOGRAM_H
-#define PC_HISTOGRAM_H
+#pragma once
 
 #include <papi.h>
 #include <stdint.h>
@@ -27,5 +26,3 @@ int pc_histogram_create(struct pc_histogram **result,
  */
 void pc_histogram_add(struct pc_histogram *histogram, uintptr_t pc,
 		      uint64_t samples, uint64_t periods);
-
-#endif

@@ -5,8 +5,7 @@
  * returns. The sign of that is the same event again, at once, and with the same
  * registers. The program then gets as long to itself as the handler took.
  */
-#ifndef PC_PACE_H
-#define PC_PACE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -47,5 +46,3 @@ static inline void pc_pace_returned(struct pc_pace *pace, uint64_t called,
 	pace->busy += now - called;
 	pace->returned = now;
 }
-
-#endif

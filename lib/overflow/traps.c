@@ -3,9 +3,8 @@
 #include <pmuctr.h>
 #include <stdlib.h>
 
-#include "base/error.h"
-#include "set/handle.h"
 #include "overflow/watch.h"
+#include "set/handle.h"
 
 struct request {
 	int code;
@@ -21,7 +20,7 @@ struct request {
 
 static struct pc_trap *find_trap(const struct pc_set *set, int index)
 {
-	struct pc_watch *watch = set->watcher_state;
+	struct pc_watch *watch = pc_watch_of(set);
 
 	for (int i = 0; watch && i < watch->trap_count; i++) {
 		if (watch->traps[i].index == index)
@@ -30,66 +29,35 @@ static struct pc_trap *find_trap(const struct pc_set *set, int index)
 	return NULL;
 }
 
-/* The bit that PAPI gives an event: its first term's place in the set. */
-static uint64_t usual_bit(const struct pc_set_event *event)
-{
-	if (!event->event->term_count || event->term_index[0] >= PC_MAX_TRAPS)
-		return 0;
-	return 1ULL << event->term_index[0];
-}
-
-void pc_watch_number_traps(const struct pc_set *set)
-{
-	struct pc_watch *watch = set->watcher_state;
-	uint64_t used = 0;
-
-	for (int i = 0; i < watch->trap_count; i++) {
-		struct pc_trap *trap = &watch->traps[i];
-
-		trap->bit = usual_bit(&set->events[trap->index]) & ~used;
-		used |= trap->bit;
-	}
-	for (int i = 0; i < watch->trap_count; i++) {
-		struct pc_trap *trap = &watch->traps[i];
-
-		if (!trap->bit)
-			trap->bit = 1ULL << __builtin_ctzll(~used);
-		used |= trap->bit;
-	}
-}
-
-/* Makes the set agree with its traps, and frees the watch if there are none. */
+/* Brings the watcher into line with its traps, and frees it if none is left. */
 static void publish(struct pc_set *set)
 {
-	struct pc_watch *watch = set->watcher_state;
-	int state = set->state & ~(PAPI_OVERFLOWING | PAPI_PROFILING);
+	struct pc_watch *watch = pc_watch_of(set);
+	int state = watch->watcher.state_bits & PAPI_PAUSED;
 
 	for (int i = 0; i < watch->trap_count; i++)
 		state |= PAPI_OVERFLOWING |
 			 (watch->traps[i].histogram ? PAPI_PROFILING : 0);
-	set->state = state;
-	set->signal = watch->trap_count && !watch->polled ? PC_OVERFLOW_SIGNAL :
-							    0;
+	watch->watcher.state_bits = state;
+	watch->watcher.signal = watch->polled ? 0 : PC_OVERFLOW_SIGNAL;
 	if (watch->trap_count)
 		return;
 	set->watcher = NULL;
-	set->watcher_state = NULL;
 	free(watch);
 }
 
 static void disarm(struct pc_set *set, struct pc_trap *trap)
 {
-	struct pc_watch *watch = set->watcher_state;
+	struct pc_watch *watch = pc_watch_of(set);
 	struct pc_histogram *histogram = trap->histogram;
 
-	set->events[trap->index].period = 0;
 	*trap = watch->traps[--watch->trap_count];
 	free(histogram);
 }
 
 static void removing(struct pc_set *set, int index)
 {
-	struct pc_watch *watch = set->watcher_state;
+	struct pc_watch *watch = pc_watch_of(set);
 	struct pc_trap *trap = find_trap(set, index);
 
 	if (trap)
@@ -101,7 +69,7 @@ static void removing(struct pc_set *set, int index)
 
 static void release(struct pc_set *set)
 {
-	struct pc_watch *watch = set->watcher_state;
+	struct pc_watch *watch = pc_watch_of(set);
 
 	for (int i = 0; i < watch->trap_count; i++)
 		free(watch->traps[i].histogram);
@@ -109,11 +77,19 @@ static void release(struct pc_set *set)
 	publish(set);
 }
 
+static uint64_t period(const struct pc_set *set, int index)
+{
+	const struct pc_trap *trap = find_trap(set, index);
+
+	return trap && !pc_watch_of(set)->polled ? trap->threshold : 0;
+}
+
 static const struct pc_watcher watcher = {
 	.starting = pc_watch_starting,
 	.stopped = pc_watch_stopped,
 	.removing = removing,
 	.release = release,
+	.period = period,
 };
 
 static bool share_a_term(const struct pc_set_event *a,
@@ -130,7 +106,7 @@ static bool share_a_term(const struct pc_set_event *a,
 
 static int check_other_traps(const struct pc_set *set, int index, bool polled)
 {
-	const struct pc_watch *watch = set->watcher_state;
+	const struct pc_watch *watch = pc_watch_of(set);
 	int others = 0;
 
 	for (int i = 0; watch && i < watch->trap_count; i++) {
@@ -175,7 +151,7 @@ static int check_request(const struct pc_set *set, int index,
 
 static int arm(struct pc_set *set, int index, const struct request *request)
 {
-	struct pc_watch *watch = set->watcher_state;
+	struct pc_watch *watch = pc_watch_of(set);
 	struct pc_trap *trap = find_trap(set, index);
 	struct pc_histogram *histogram = NULL;
 	int error = check_request(set, index, request);
@@ -192,8 +168,8 @@ static int arm(struct pc_set *set, int index, const struct request *request)
 			free(histogram);
 			return pc_fail(PAPI_ENOMEM);
 		}
-		set->watcher_state = watch;
-		set->watcher = &watcher;
+		watch->watcher = watcher;
+		set->watcher = &watch->watcher;
 	}
 	if (trap)
 		disarm(set, trap);
@@ -206,7 +182,6 @@ static int arm(struct pc_set *set, int index, const struct request *request)
 	watch->polled = request->polled;
 	if (request->handler)
 		watch->handler = request->handler;
-	set->events[index].period = request->polled ? 0 : request->threshold;
 	pc_watch_number_traps(set);
 	publish(set);
 	return PAPI_OK;
@@ -231,15 +206,15 @@ static int apply(struct pc_set *set, const struct request *request)
 {
 	int index = pc_set_find_event(set, request->code);
 	struct pc_trap *trap;
+	int error;
 
-	if (!set->bound)
+	if (!set->component)
 		return pc_fail_because(
 			PAPI_ENOCMP,
 			"the event set is empty; add the event first");
-	if (set->target != PC_TARGET_SELF)
-		return pc_fail_because(
-			PAPI_EINVAL,
-			"overflow and profiling work only on a set that counts its own thread, not on one that is attached or inherits; start a set in each thread");
+	error = set->component->check_overflow(set);
+	if (error)
+		return error;
 	if (index < 0)
 		return not_in_set(request->code);
 	if (request->threshold < 0)
@@ -260,13 +235,9 @@ static int apply(struct pc_set *set, const struct request *request)
 static int submit(int handle, const struct request *request)
 {
 	struct pc_set *set;
-	int error = pc_set_get(handle, PC_CHANGE_STOPPED, &set);
+	int error = pc_set_get(handle, PC_CHANGE | PC_IF_STOPPED, &set);
 
-	if (error)
-		return error;
-	error = apply(set, request);
-	pc_set_put(set);
-	return error;
+	return error ? error : pc_set_put(set, apply(set, request));
 }
 
 int PAPI_overflow(int handle, int code, int threshold, int flags,
@@ -310,7 +281,7 @@ int PAPI_profil(void *buffer, unsigned int size, vptr_t offset,
 static int list_indices(const struct pc_set *set, uint64_t vector, int *indices,
 			int *number)
 {
-	const struct pc_watch *watch = set->watcher_state;
+	const struct pc_watch *watch = pc_watch_of(set);
 	uint64_t unclaimed = vector;
 	int found = 0;
 
@@ -324,7 +295,7 @@ static int list_indices(const struct pc_set *set, uint64_t vector, int *indices,
 		const struct pc_trap *trap = find_trap(set, i);
 
 		if (trap ? vector & trap->bit :
-			   unclaimed & usual_bit(&set->events[i]))
+			   unclaimed & pc_usual_bit(&set->events[i]))
 			indices[found++] = i;
 	}
 	*number = found;
@@ -337,11 +308,9 @@ int PAPI_get_overflow_event_index(int handle, long long vector, int *indices,
 	struct pc_set *set;
 	int error = pc_set_get(handle, PC_INSPECT, &set);
 
-	if (error)
-		return error;
-	error = list_indices(set, vector, indices, number);
-	pc_set_put(set);
-	return error;
+	return error ? error :
+		       pc_set_put(set,
+				  list_indices(set, vector, indices, number));
 }
 
 int pmuctr_overflow_counts(int handle, int code, long long *delivered,
@@ -363,6 +332,5 @@ int pmuctr_overflow_counts(int handle, int code, long long *delivered,
 	if (trap && lost)
 		*lost = (long long)(trap->periods - trap->delivered -
 				    (trap->raised - trap->handled));
-	pc_set_put(set);
-	return error;
+	return pc_set_put(set, error);
 }

@@ -1,45 +1,90 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The components, and the defaults that the processor's gives to new sets. */
-#ifndef PC_COMPONENT_H
-#define PC_COMPONENT_H
+/*
+ * A component is this table of operations. Those that return an int return
+ * PAPI's code, and record an error. A component with no events, and so no sets,
+ * fills in only @info.
+ */
+#pragma once
 
-#include <stdatomic.h>
+#include <papi.h>
 #include <stdbool.h>
+#include <stddef.h>
 
-#pragma GCC visibility push(hidden)
+#include "set/seen.h"
 
-enum {
-	PC_CPU_COMPONENT,
-	PC_DEVICE_COMPONENT,
-	PC_COMPONENTS
+struct pc_event;
+struct pc_set;
+struct pmuctr_overflow;
+
+struct pc_component {
+	PAPI_component_info_t *info;
+	/* Fills the rest of @info, when a program first asks for it. */
+	void (*describe)(void);
+
+	/* Init disables the component if it is not @wanted or cannot count. */
+	int (*init)(bool wanted);
+	void (*shutdown)(void);
+	void (*after_fork)(void);
+	/* The calling thread ends or unregisters, or shuts the library down. */
+	void (*leave_thread)(void);
+	/* The answer to PAPI_MAX_HWCTRS, _MAX_MPX_CTRS, _DEFDOM or _DEFGRN. */
+	int (*query)(int option);
+	int (*set_default)(int option, const PAPI_option_t *value);
+
+	/*
+	 * The rest get a locked set, on any thread. The set's part has
+	 * @part_size bytes: zeros at the first bind, and later as it was left.
+	 */
+	size_t part_size;
+	int (*bind)(struct pc_set *set);
+	void (*unbind)(struct pc_set *set);
+	/* Whether the set, which has just gained its terms, takes @event. */
+	int (*admit)(struct pc_set *set, const struct pc_event *event);
+	/* The events or options change: what follows from them is stale. */
+	void (*change)(struct pc_set *set);
+	/* In place of stop and release, in the child of a fork. */
+	void (*forked)(struct pc_set *set);
+	int (*set_option)(struct pc_set *set, int option,
+			  const PAPI_option_t *value);
+	int (*get_option)(const struct pc_set *set, int option,
+			  PAPI_option_t *value);
+	/* Its part of PAPI_state()'s answer. Async-signal-safe. */
+	int (*state_bits)(const struct pc_set *set);
+
+	/*
+	 * A run is claim, start, reads, stop and release; a failed start goes
+	 * straight to release. @values has an element for each event, filled
+	 * on success and with PAPI_ECLOST, which says that they are short.
+	 */
+	int (*claim)(struct pc_set *set);
+	int (*start)(struct pc_set *set);
+	/*
+	 * The values since the start or the last @reset. Async-signal-safe:
+	 * without @reset it may interrupt any call on the set, itself included.
+	 * For a plain reset @values is NULL, and short counts are no error.
+	 */
+	int (*read)(struct pc_set *set, long long *values, bool reset);
+	/* The same since the start, whatever the resets. */
+	int (*totals)(struct pc_set *set, long long *values);
+	/* The last values. Counting is over even if it fails. */
+	int (*stop)(struct pc_set *set, long long *values);
+	void (*release)(struct pc_set *set);
+	/* Whether a running set counts a thread that is not the caller. */
+	bool (*runs_elsewhere)(const struct pc_set *set);
+
+	/* Only if it sets set->estimates. @since_reset applies to the times. */
+	int (*seen)(const struct pc_set *set, bool since_reset,
+		    struct pc_seen *seen);
+
+	/* Only if it sets set->loan. A false reclaim must be repeated. */
+	void (*lend)(struct pc_set *set);
+	bool (*reclaim)(struct pc_set *set, bool to_change);
+
+	/* Whether the set's events may be armed; the next two only if so. */
+	int (*check_overflow)(const struct pc_set *set);
+	/* The set that the calling thread runs, or NULL. Async-signal-safe. */
+	struct pc_set *(*running)(void);
+	/* For each term, its overflows since the start. Async-signal-safe. */
+	const volatile struct pmuctr_overflow *(*overflows)(
+		const struct pc_set *set);
 };
-
-/* PAPI_OK, or records PAPI_ENOCMP. */
-int pc_component_check(int component);
-
-/* False once the program has disabled the processor's component. */
-bool pc_component_wanted(void);
-
-void pc_components_init(void);
-
-/* The PAPI_DOM_* bits that the caller may count now. */
-int pc_available_domains(void);
-
-/* They outlast a shutdown, as in PAPI. */
-extern atomic_int pc_domain_default;
-extern atomic_int pc_granularity_default;
-
-static inline int pc_default_domain(void)
-{
-	return atomic_load_explicit(&pc_domain_default, memory_order_relaxed);
-}
-
-static inline int pc_default_granularity(void)
-{
-	return atomic_load_explicit(&pc_granularity_default,
-				    memory_order_relaxed);
-}
-
-#pragma GCC visibility pop
-
-#endif

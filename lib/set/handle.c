@@ -1,15 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
-/* Handles: creating, finding, locking and destroying event sets. */
-#include <errno.h>
-#include <stdatomic.h>
-#include <stdlib.h>
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
+#include "set/handle.h"
 
-#include "base/error.h"
-#include "cpu/part.h"
-#include "base/library.h"
+#include <stdlib.h>
+
 #include "base/clock.h"
 
 /* How long to wait for a thread that was interrupted while it changed a set. */
@@ -31,33 +24,15 @@ int pc_refuse_nested_change(void)
 		"a signal handler cannot change an event set while it interrupts another PAPI call; read the set and keep the difference, or try at the next signal");
 }
 
-/* Not the C library's sleep, which can be cancelled: a lock may be held. */
-static void pause_briefly(void)
-{
-	static const struct timespec moment = { .tv_nsec = PAUSE_NS };
-	int saved_errno = errno;
-
-	syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &moment, NULL);
-	errno = saved_errno;
-}
-
 int pc_set_await(struct pc_set *set)
 {
-	uint64_t deadline;
+	uint64_t deadline = pc_monotonic_ns() + NESTED_WAIT_NS;
 
-	if ((pc_local.calls == 1 && !pc_lock_held(&pc_library)) ||
-	    pc_lock_held(&set->lock)) {
-		pc_lock_contended(&set->lock);
-		return PAPI_OK;
-	}
-	/* The holder may be waiting for a lock of the interrupted call. */
-	deadline = pc_monotonic_ns() + NESTED_WAIT_NS;
 	do {
-		pause_briefly();
-		if (pc_trylock(&set->lock))
+		pc_pause(PAUSE_NS);
+		if (pc_set_lock_if_safe(set))
 			return PAPI_OK;
 	} while (pc_monotonic_ns() < deadline);
-	pc_local.calls--;
 	return pc_fail_because(
 		PAPI_EISRUN,
 		"another thread is using event set %d, and a signal handler that interrupts a PAPI call cannot wait for it; try at the next signal",
@@ -69,9 +44,9 @@ __attribute__((noinline)) static int reclaim_patiently(struct pc_set *set)
 	for (int i = 0; i < MAX_PAUSES; i++) {
 		/* A handler on that thread may be waiting for the lock. */
 		pc_set_unlock(set);
-		pause_briefly();
+		pc_pause(PAUSE_NS);
 		pc_set_lock(set);
-		if (!set->lent || pc_fast_reclaim(set))
+		if (set->loan != PC_LENT || set->component->reclaim(set, true))
 			return PAPI_OK;
 	}
 	return pc_fail_because(
@@ -80,30 +55,22 @@ __attribute__((noinline)) static int reclaim_patiently(struct pc_set *set)
 		set->handle);
 }
 
-int pc_set_admit(struct pc_set *set, enum pc_access access)
+int pc_set_admit(struct pc_set *set, unsigned int access)
 {
 	int error = PAPI_OK;
 
-	if (pc_set_must_reclaim(set, access) &&
-	    pc_unlikely(!pc_fast_reclaim(set)))
+	if (set->loan == PC_LENT && (access & (PC_SAMPLE | PC_CHANGE)) &&
+	    pc_unlikely(!set->component->reclaim(set, access & PC_CHANGE)))
 		error = reclaim_patiently(set);
-	if (error || !set->exists ||
-	    (access == PC_CHANGE_STOPPED && set->running)) {
-		int refusal = set->exists ? PAPI_EISRUN : PAPI_ENOEVST;
-
-		pc_set_put(set);
-		return error ? error : pc_fail(refusal);
-	}
-	return PAPI_OK;
-}
-
-int pc_set_refuse_unbound(struct pc_set *set)
-{
-	pc_set_put(set);
-	return pc_fail_because(
-		PAPI_ENOCMP,
-		"event set %d has no component yet; first add an event, or call PAPI_assign_eventset_component(set, 0)",
-		set->handle);
+	if (error)
+		return pc_set_put(set, error);
+	error = pc_set_refusal(set, access);
+	if (error == PAPI_ENOCMP)
+		return pc_fail_because(
+			pc_set_put(set, error),
+			"event set %d has no component yet; first add an event, or call PAPI_assign_eventset_component(set, 0)",
+			set->handle);
+	return error ? pc_fail(pc_set_put(set, error)) : PAPI_OK;
 }
 
 __attribute__((noinline)) static int allocate(int handle)
@@ -122,27 +89,18 @@ __attribute__((noinline)) static int allocate(int handle)
 	if (!set)
 		return pc_fail(PAPI_ENOMEM);
 	set->handle = handle;
-	set->direct.base = set->direct.bases;
 	(*row)[handle % PC_SETS_PER_ROW] = set;
 	pc_sets.count = handle + 1;
 	return PAPI_OK;
 }
 
-int PAPI_create_eventset(int *handle)
+int pc_set_create(int *handle)
 {
-	int error;
+	int error = PAPI_OK;
 
-	if (!pc_initialized())
-		return pc_fail(PAPI_ENOINIT);
-	if (!handle || *handle != PAPI_NULL)
-		return pc_fail_because(
-			PAPI_EINVAL,
-			"the handle must hold PAPI_NULL when its event set is created");
-	error = pc_members_join();
-	if (pc_unlikely(error))
-		return error;
 	pc_library_lock();
-	while (first_free < pc_sets.count && pc_set_at(first_free)->exists)
+	while (first_free < pc_sets.count &&
+	       pc_set_state(pc_set_at(first_free)) != PC_FREE)
 		first_free++;
 	if (first_free == pc_sets.count)
 		error = allocate(first_free);
@@ -150,82 +108,50 @@ int PAPI_create_eventset(int *handle)
 		struct pc_set *set = pc_set_at(first_free++);
 
 		set->creator = pc_local.token;
-		set->exists = true;
+		pc_set_move(set, PC_CREATE);
 		*handle = set->handle;
 	}
 	pc_library_unlock();
 	return error;
 }
 
-/* It keeps its arrays, for the next set that gets this handle. */
-PC_INLINE void destroy(struct pc_set *set)
+/* The set keeps its arrays and parts, for the next that gets this handle. */
+void pc_set_destroy(struct pc_set *set)
 {
-	if (set->bound)
+	if (pc_set_state(set) != PC_UNBOUND)
 		pc_set_clean(set);
 	pc_library_lock();
-	set->exists = false;
+	pc_set_move(set, PC_DESTROY);
 	if (set->handle < first_free)
 		first_free = set->handle;
 	pc_library_unlock();
 }
 
-int PAPI_destroy_eventset(int *handle)
+static bool is_callers(const struct pc_set *set)
 {
-	struct pc_set *set;
-	int error;
-
-	if (!handle)
-		return pc_fail(PAPI_EINVAL);
-	error = pc_set_get(*handle, PC_CHANGE_STOPPED, &set);
-	if (error)
-		return error;
-	if (set->event_count) {
-		error = pc_fail_because(
-			PAPI_EINVAL,
-			"event set %d still holds events; call PAPI_cleanup_eventset() first",
-			*handle);
-	} else {
-		destroy(set);
-		*handle = PAPI_NULL;
-	}
-	pc_set_put(set);
-	return error;
+	return set->creator == pc_token() &&
+	       (pc_set_state(set) < PC_RUNNING ||
+		!set->component->runs_elsewhere(set));
 }
 
-static bool runs_elsewhere(const struct pc_set *set)
+void pc_sets_destroy(bool own_only)
 {
-	return set->running && set->thread && set->thread != pc_local.thread;
-}
-
-static void destroy_sets(bool own_only)
-{
-	struct pc_set *set;
-
 	pc_debug_suspend();
 	for (int handle = 0; handle < pc_sets.count; handle++) {
-		set = pc_set_at(handle);
-		if (!set->exists || (own_only && set->creator != pc_token()) ||
+		struct pc_set *set = pc_set_at(handle);
+
+		if (pc_set_state(set) == PC_FREE ||
+		    (own_only && set->creator != pc_token()) ||
 		    pc_set_get(handle, PC_CHANGE, &set))
 			continue;
-		if (!own_only ||
-		    (set->creator == pc_token() && !runs_elsewhere(set))) {
-			if (set->running)
+		if (!own_only || is_callers(set)) {
+			if (pc_set_state(set) >= PC_RUNNING)
 				pc_set_stop(set);
-			destroy(set);
+			pc_set_destroy(set);
 		}
-		pc_set_put(set);
+		pc_set_put(set, PAPI_OK);
 	}
 	pc_debug_resume();
-}
-
-void pc_sets_destroy_all(void)
-{
-	destroy_sets(false);
-}
-
-void pc_sets_destroy_own(void)
-{
-	destroy_sets(true);
 }
 
 void pc_sets_after_fork(void)
@@ -234,22 +160,7 @@ void pc_sets_after_fork(void)
 		struct pc_set *set = pc_set_at(handle);
 
 		pc_lock_after_fork(&set->lock);
-		if (set->exists)
+		if (pc_set_state(set) >= PC_STOPPED)
 			pc_set_after_fork(set);
 	}
-}
-
-int PAPI_state(int handle, int *state)
-{
-	struct pc_set *set;
-	int error;
-
-	if (!state)
-		return pc_fail(PAPI_EINVAL);
-	error = pc_set_get(handle, PC_INSPECT, &set);
-	if (error)
-		return error;
-	*state = set->state | (set->running ? PAPI_RUNNING : PAPI_STOPPED);
-	pc_set_put(set);
-	return PAPI_OK;
 }

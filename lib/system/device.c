@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /* The device inventory. It lists PAPI's GPU types too, always empty. */
-#include "system/device.h"
-
 #include <stdbool.h>
-#include <stddef.h>
 
 #include "base/error.h"
 #include "system/sysfs.h"

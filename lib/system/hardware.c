@@ -30,7 +30,7 @@ int pc_cpu_max_mhz(void)
 	mhz = cpufreq_mhz("max");
 	if (!mhz)
 		mhz = pc_arch_nominal_mhz();
-	/* Programs divide by it. */
+	/* The rate is never 0, since programs divide by it. */
 	mhz = MAX(mhz, 1);
 	atomic_store_explicit(&known, mhz, memory_order_relaxed);
 	return mhz;
@@ -62,7 +62,7 @@ static void describe_topology(PAPI_hw_info_t *info)
 		online = cores = info->totalcpus;
 	info->sockets = MAX(sockets, 1);
 	info->cores = cores / info->sockets;
-	/* Rounded up: on a hybrid processor only some cores have siblings. */
+	/* Threads are rounded up: only some cores of a hybrid have siblings. */
 	info->threads = howmany(online, MAX(cores, 1));
 	info->nnodes = MAX(nodes, 1);
 	info->ncpu = MAX(info->totalcpus / info->nnodes, 1);

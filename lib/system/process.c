@@ -63,7 +63,6 @@ static PAPI_exe_info_t executable;
 /* The dynamic linker lists the executable first. */
 static int map_first_object(struct dl_phdr_info *object, size_t size, void *map)
 {
-	(void)size;
 	map_segments(map, object);
 	return 1;
 }
@@ -102,7 +101,6 @@ static int add_library(struct dl_phdr_info *object, size_t size, void *data)
 	PAPI_shlib_info_t *info = data;
 	PAPI_address_map_t *map;
 
-	(void)size;
 	/* Neither the executable nor the vDSO has a path here. */
 	if (!strchr(object->dlpi_name, '/'))
 		return 0;
@@ -187,7 +185,7 @@ int PAPI_get_dmem_info(PAPI_dmem_info_t *info)
 		{ "VmPTE:", &info->pte },
 	};
 
-	/* Not /proc/self, which is blank once the main thread has exited. */
+	/* /proc/self would be blank once the main thread has exited. */
 	status = fopen("/proc/thread-self/status", "re");
 	if (!status)
 		return pc_fail_because(

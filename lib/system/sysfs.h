@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Reading /sys and /proc. Any file may be absent, as in a container. */
-#ifndef PC_SYSFS_H
-#define PC_SYSFS_H
+#pragma once
 
 #include <stddef.h>
 
@@ -23,5 +22,3 @@ int pc_sysfs_count(const char *pattern, ...) PC_PATH_FORMAT(1);
 /* The number on the first line of the form "... @label: number", or -1. */
 long long pc_sysfs_field(const char *label, const char *path, ...)
 	PC_PATH_FORMAT(2);
-
-#endif

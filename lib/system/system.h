@@ -3,8 +3,7 @@
  * Facts about the machine. They cost many system calls to gather, so each is
  * gathered at its first use, never by PAPI_library_init().
  */
-#ifndef PC_SYSTEM_H
-#define PC_SYSTEM_H
+#pragma once
 
 #include <papi.h>
 
@@ -26,4 +25,5 @@ void pc_arch_describe_cpu(PAPI_hw_info_t *info);
 /* From the same file: the clock rate to report where cpufreq gives none. */
 int pc_arch_nominal_mhz(void);
 
-#endif
+/* The handle of a PAPI_DEV_TYPE_ID__*, or NULL: Fortran holds the number. */
+void *pc_device_type_handle(int type);

@@ -97,7 +97,7 @@ static bool is_meant_to_exist(unsigned int index)
 		if (!pc_definitions[pc_machine.cores[kind]->definitions[index]]
 			     .count)
 			return false;
-	return pc_machine_is_x86() ||
+	return pc_machine_is(PC_ARCH_X86) ||
 	       !strstr(pmuctr_last_error(), "does not implement");
 }
 

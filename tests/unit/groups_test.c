@@ -37,7 +37,6 @@ static void begin_set(void)
 	memset(&made, 0, sizeof(made));
 	made.set.events = made.entries;
 	made.set.terms = made.terms;
-	made.set.domain = PAPI_DOM_USER;
 }
 
 static int add_term(uint64_t counters)
@@ -127,7 +126,8 @@ TEST(each_event_is_whole_in_a_group_that_fits)
 		struct pc_grouping grouping;
 
 		make_random_set(&seed);
-		ASSERT_EQ(PAPI_OK, pc_make_groups(&made.set, 0, &grouping));
+		ASSERT_EQ(PAPI_OK, pc_make_groups(&made.set, PMUCTR_EVENT_USER,
+						  0, &grouping));
 		for (int i = 0; i < grouping.group_count; i++)
 			ASSERT_TRUE(group_is_valid(&grouping.groups[i],
 						   grouping.counters));
@@ -145,7 +145,8 @@ TEST(plain_events_need_no_more_groups_than_arithmetic_says)
 		begin_set();
 		for (int i = 0; i < count; i++)
 			add_event(add_term(GENERAL), 1);
-		ASSERT_EQ(PAPI_OK, pc_make_groups(&made.set, 0x21, &grouping));
+		ASSERT_EQ(PAPI_OK, pc_make_groups(&made.set, PMUCTR_EVENT_USER,
+						  0x21, &grouping));
 		EXPECT_EQ((count + 3) / 4, grouping.group_count);
 		EXPECT_EQ(0, grouping.counters & 0x21);
 		free(grouping.groups);
@@ -160,7 +161,8 @@ TEST(an_event_with_a_counter_to_itself_is_in_every_group)
 	for (int i = 0; i < 24; i++)
 		add_event(add_term(GENERAL), 1);
 	add_event(add_term(GENERAL | CYCLES), 1);
-	ASSERT_EQ(PAPI_OK, pc_make_groups(&made.set, 0, &grouping));
+	ASSERT_EQ(PAPI_OK,
+		  pc_make_groups(&made.set, PMUCTR_EVENT_USER, 0, &grouping));
 	EXPECT_EQ(4, grouping.group_count);
 	EXPECT_EQ(4, groups_with(&grouping, 24));
 	free(grouping.groups);
@@ -173,7 +175,8 @@ TEST(an_event_whose_counters_are_taken_is_named)
 	begin_set();
 	add_event(add_term(GENERAL), 1);
 	add_event(add_term(0x4), 1);
-	EXPECT_EQ(PAPI_ECNFLCT, pc_make_groups(&made.set, 0x4, &grouping));
+	EXPECT_EQ(PAPI_ECNFLCT,
+		  pc_make_groups(&made.set, PMUCTR_EVENT_USER, 0x4, &grouping));
 	EXPECT_NE(NULL, strstr(pmuctr_last_error(), "event 1 "));
 	EXPECT_EQ(NULL, grouping.groups);
 }
@@ -197,7 +200,7 @@ static long long estimate(const struct pc_ledger *ledger,
 	pc_ledger_summary(ledger, turn, &summary);
 	pc_software_counts(&summary, now.software);
 	pc_ledger_account(ledger, &made.set, turn, index, &now.account);
-	return pc_estimate(&made.events[index], &start, &now);
+	return pc_value_between(&made.events[index], &start, &now);
 }
 
 static uint64_t rate_of(int index)
@@ -220,7 +223,8 @@ TEST(a_steady_event_reads_exactly_or_as_not_counted)
 		struct pc_grouping grouping;
 
 		make_random_set(&seed);
-		ASSERT_EQ(PAPI_OK, pc_make_groups(&made.set, 0, &grouping));
+		ASSERT_EQ(PAPI_OK, pc_make_groups(&made.set, PMUCTR_EVENT_USER,
+						  0, &grouping));
 		ledger = pc_ledger_create(&made.set);
 		for (int step = 0; step < 40; step++) {
 			uint64_t ns = 1 + pc_random_below(&seed, TURN_NS);

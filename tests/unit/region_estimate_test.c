@@ -2,12 +2,12 @@
 /* What a multiplexed region reports for an event that is a ratio. */
 #include <pmuctr.h>
 
-#include "highlevel/estimate.h"
+#include "highlevel/log.h"
 #include "support.h"
 
 struct row {
 	long long values[PC_HL_FIRST_EVENT + 1];
-	struct pc_multiplex_total total;
+	struct pc_seen total;
 };
 
 /* The ratio goes from 40 to 41, in a region of 100 ns. */

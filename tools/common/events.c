@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "common/events.h"
 
-#include "driver/driver.h"
+#include "api/commands.h"
 
 static bool other_cpu;
 

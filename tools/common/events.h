@@ -6,7 +6,7 @@
 #include <pmuctr.h>
 
 #include "common/cli.h"
-#include "events/catalog.h"
+#include "api/commands.h"
 
 #define GENERAL_COUNTERS ((1ULL << PMUCTR_FIXED) - 1)
 

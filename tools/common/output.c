@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "common/output.h"
 
+#include <err.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "base/json.h"
+#include "api/commands.h"
 
 #define LINE_WIDTH 80
 
@@ -20,24 +22,30 @@ static bool is_control(const unsigned char *text)
 static int write_escaped(FILE *out, const char *text, const char *special,
 			 const char *const *replacements)
 {
+	char *utf8 = pc_text_to_utf8(text);
+	bool in_control = false;
 	int characters = 0;
 
-	while (*text) {
-		const char *match = strchr(special, *text);
-		size_t length = pc_utf8_length(text);
+	/* Not die(), which writes through here. */
+	if (!utf8)
+		errx(EXIT_FAILURE, "out of memory");
+	for (const char *at = utf8; *at; at++) {
+		const char *match = strchr(special, *at);
+		bool continues = (*at & 0xc0) == 0x80;
 
+		if (!continues)
+			in_control = is_control((const void *)at);
 		if (match) {
 			characters += fprintf(out, "%s",
 					      replacements[match - special]);
-		} else if (!length || is_control((const void *)text)) {
-			characters += fprintf(out, "\\x%02x", *text & 0xff);
-			length = 1;
+		} else if (in_control) {
+			characters += fprintf(out, "\\x%02x", *at & 0xff);
 		} else {
-			fwrite(text, 1, length, out);
-			characters++;
+			fputc(*at, out);
+			characters += !continues;
 		}
-		text += length;
 	}
+	free(utf8);
 	return characters;
 }
 

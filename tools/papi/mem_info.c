@@ -2,7 +2,7 @@
 #include "common/events.h"
 #include "common/output.h"
 #include "papi/utilities.h"
-#include "system/system.h"
+#include "api/commands.h"
 
 static const char *type_name(int type)
 {

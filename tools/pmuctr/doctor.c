@@ -12,11 +12,10 @@
 
 #include "common/events.h"
 #include "common/output.h"
-#include "driver/driver.h"
+#include "api/commands.h"
 #include "pmuctr/layout.h"
 #include "pmuctr/subcommands.h"
 #include "pmuctr/system.h"
-#include "system/sysfs.h"
 
 #define LABEL "%-9s"
 #define GROUP "pmuctr"

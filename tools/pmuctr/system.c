@@ -8,7 +8,7 @@
 
 #include "common/cli.h"
 #include "common/output.h"
-#include "system/sysfs.h"
+#include "api/commands.h"
 
 /* The largest that a kernel can be configured for. */
 #define MAX_CPU 8191

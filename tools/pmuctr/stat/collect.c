@@ -1,18 +1,16 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /* From the event sets to the rows of a report. */
-#include <math.h>
 #include <string.h>
 
 #include "common/events.h"
-#include "set/set.h"
-#include "cpu/follow.h"
+#include "api/commands.h"
 #include "pmuctr/stat/counters.h"
 
-/* One slot of a pass, added up over one or more sources. */
+/* One event of a pass, added up over one or more sources. */
 struct total {
 	long long value;
-	double time; /* that they ran */
-	double time_with_value; /* of those where the event had a turn */
+	long long time; /* that they ran */
+	long long time_with_value; /* of those where the event had a turn */
 	double time_counted;
 	bool incomplete;
 };
@@ -39,7 +37,7 @@ static void read_source(const struct source *source, const struct pass *pass,
 	incomplete = note_loss(report, PAPI_accum(source->set, values));
 	for (int i = 0; i < pass->count; i++) {
 		double share = pass->multiplexed ? shares[i] : 1;
-		double time = values[CLOCK_SLOT];
+		long long time = values[CLOCK_INDEX];
 
 		totals[i].time += time;
 		totals[i].incomplete |= incomplete;
@@ -56,7 +54,7 @@ static void add_totals(const struct counters *counters, struct row *row,
 {
 	for (int i = 0; i < counters->plan->event_count; i++) {
 		const struct planned_event *event = &counters->plan->events[i];
-		const struct total *total = &totals[event->slot];
+		const struct total *total = &totals[event->index];
 		struct figure *figure = &row->figures[i];
 
 		if (event->pass != counters->pass)
@@ -66,8 +64,9 @@ static void add_totals(const struct counters *counters, struct row *row,
 			add_run(figure, total->value, 1);
 		else if (total->time_counted > 0)
 			add_run(figure,
-				llround(total->value * total->time /
-					total->time_with_value),
+				pc_scale_count(total->value,
+					       total->time_with_value,
+					       total->time),
 				total->time_counted / total->time);
 	}
 }
@@ -89,7 +88,7 @@ static void collect_row(const struct counters *counters, struct report *report,
 static void collect_tasks(const struct counters *counters,
 			  struct source *source, struct report *report)
 {
-	int slots = counters->plan->passes[counters->pass].count;
+	int count = counters->plan->passes[counters->pass].count;
 	struct total totals[PC_SET_MAX_EVENTS] = {};
 	long long values[PC_SET_MAX_EVENTS], *previous;
 	struct pmuctr_counts task;
@@ -103,17 +102,18 @@ static void collect_tasks(const struct counters *counters,
 		if (n == source->task_count) {
 			source->previous = resize(source->previous,
 						  ++source->task_count,
-						  slots * sizeof(*previous));
-			memset(source->previous + n * slots, 0,
-			       slots * sizeof(*previous));
+						  count * sizeof(*previous));
+			memset(source->previous + n * count, 0,
+			       count * sizeof(*previous));
 		}
-		previous = source->previous + n * slots;
-		for (int i = 0; i < slots; i++) {
+		previous = source->previous + n * count;
+		for (int i = 0; i < count; i++) {
 			totals[i].incomplete = note_loss(report, result);
 			totals[i].value = values[i] - previous[i];
 			previous[i] = values[i];
 		}
-		if (totals[CLOCK_SLOT].value || !counters->request->interval_ms)
+		if (totals[CLOCK_INDEX].value ||
+		    !counters->request->interval_ms)
 			add_totals(counters,
 				   add_row(report, task.tid, task.name),
 				   totals);

@@ -2,7 +2,7 @@
 #include "pmuctr/stat/counters.h"
 
 #include "common/events.h"
-#include "cpu/follow.h"
+#include "api/commands.h"
 
 #define ATTACH_TRIES 10
 

@@ -1,121 +1,123 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /* The report as one line of JSON. pmuctr-stat(1) specifies the keys. */
+#include "api/commands.h"
 #include "pmuctr/stat/report.h"
-#include "base/json.h"
 
-static void write_numbers(FILE *out, const char *key,
+static void write_numbers(struct pc_json *json, const char *key,
 			  const struct numbers *numbers)
 {
-	fprintf(out, ",\"%s\":[", key);
+	pc_json_open(json, key, '[');
 	for (int i = 0; i < numbers->count; i++)
-		fprintf(out, "%s%d", i ? "," : "", numbers->items[i]);
-	fputc(']', out);
+		pc_json_value(json, NULL, "%d", numbers->items[i]);
+	pc_json_close(json, ']');
 }
 
-static void begin_item(FILE *out, int index, const char *name, const char *unit,
-		       enum quality quality)
+static void write_flag(struct pc_json *json, const char *key, bool flag)
 {
-	fprintf(out, "%s{\"name\":", index ? "," : "");
-	pc_json_string(out, name);
-	fputs(",\"unit\":", out);
-	pc_json_string(out, unit);
-	fprintf(out, ",\"quality\":\"%s\",\"value\":", quality_name(quality));
+	pc_json_value(json, key, "%s", flag ? "true" : "false");
 }
 
-static void write_event(const struct report *report, const struct row *row,
-			int index)
+static void open_item(struct pc_json *json, const char *name, const char *unit,
+		      enum quality quality)
 {
-	const struct planned_event *event = &report->plan->events[index];
-	const struct figure *figure = &row->figures[index];
-	FILE *out = report->out;
+	pc_json_open(json, NULL, '{');
+	pc_json_string(json, "name", name);
+	pc_json_string(json, "unit", unit);
+	pc_json_string(json, "quality", quality_name(quality));
+}
 
-	begin_item(out, index, event->name, event->unit,
-		   figure_quality(figure));
+static void write_event(struct pc_json *json, const struct planned_event *event,
+			const struct figure *figure)
+{
+	open_item(json, event->name, event->unit, figure_quality(figure));
 	if (figure->runs.count)
-		fprintf(out, "%lld", figure_value(figure));
+		pc_json_value(json, "value", "%lld", figure_value(figure));
 	else
-		fputs("null", out);
-	fprintf(out, ",\"share\":%.6g", figure->share);
-	if (figure->runs.count > 1)
-		fprintf(out, ",\"deviation\":%.3f,\"min\":%.0f,\"max\":%.0f",
-			statistics_deviation(&figure->runs), figure->runs.min,
-			figure->runs.max);
-	fputc('}', out);
+		pc_json_value(json, "value", "null");
+	pc_json_value(json, "share", "%.6g", figure->share);
+	if (figure->runs.count > 1) {
+		pc_json_value(json, "deviation", "%.3f",
+			      statistics_deviation(&figure->runs));
+		pc_json_value(json, "min", "%.0f", figure->runs.min);
+		pc_json_value(json, "max", "%.0f", figure->runs.max);
+	}
+	pc_json_close(json, '}');
 }
 
-static void write_metric(const struct report *report, const struct row *row,
-			 int index)
+static void write_metric(struct pc_json *json, const struct report *report,
+			 const struct row *row, int index)
 {
 	const struct planned_metric *planned = &report->plan->metrics[index];
 	double value;
 	enum quality quality = compute_metric(report, row, planned, &value);
 
-	begin_item(report->out, index, planned->metric->name,
-		   planned->metric->unit, quality);
+	open_item(json, planned->metric->name, planned->metric->unit, quality);
 	if (quality == NOT_COUNTED)
-		fputs("null}", report->out);
+		pc_json_value(json, "value", "null");
 	else
-		fprintf(report->out, "%.9g}", value);
+		pc_json_value(json, "value", "%.9g", value);
+	pc_json_close(json, '}');
 }
 
-static void write_row(const struct report *report, const struct row *row)
+static void write_row(struct pc_json *json, const struct report *report,
+		      const struct row *row)
 {
-	FILE *out = report->out;
-
-	fputs(row == report->rows ? "{" : ",{", out);
+	pc_json_open(json, NULL, '{');
 	if (report->request->breakdown == PER_CPU)
-		fprintf(out, "\"cpu\":%d,", row->id);
+		pc_json_value(json, "cpu", "%d", row->id);
 	if (report->request->breakdown == PER_THREAD) {
-		fprintf(out, "\"tid\":%d,\"thread\":", row->id);
-		pc_json_string(out, row->name);
-		fputc(',', out);
+		pc_json_value(json, "tid", "%d", row->id);
+		pc_json_string(json, "thread", row->name);
 	}
-	fputs("\"events\":[", out);
+	pc_json_open(json, "events", '[');
 	for (int i = 0; i < report->plan->event_count; i++)
-		write_event(report, row, i);
-	fputs("],\"metrics\":[", out);
+		write_event(json, &report->plan->events[i], &row->figures[i]);
+	pc_json_close(json, ']');
+	pc_json_open(json, "metrics", '[');
 	for (int i = 0; i < report->plan->metric_count; i++)
-		write_metric(report, row, i);
-	fputs("]}", out);
+		write_metric(json, report, row, i);
+	pc_json_close(json, ']');
+	pc_json_close(json, '}');
 }
 
-static void write_circumstances(const struct report *report)
+static void write_circumstances(struct pc_json *json,
+				const struct report *report)
 {
 	const struct request *request = report->request;
-	FILE *out = report->out;
+	int passes = report->plan->pass_count;
 
-	fputs("\"command\":[", out);
-	for (char **word = request->command; word && *word; word++) {
-		pc_json_string(out, *word);
-		fputs(word[1] ? "," : "", out);
-	}
-	fputc(']', out);
-	write_numbers(out, "pids", &request->pids);
-	write_numbers(out, "cpus", &request->cpus);
-	fprintf(out, ",\"kernel\":%s,\"passes\":%d,\"runs\":%ld",
-		request->kernel ? "true" : "false", report->plan->pass_count,
-		report->elapsed.count / report->plan->pass_count);
+	pc_json_open(json, "command", '[');
+	for (char **word = request->command; word && *word; word++)
+		pc_json_string(json, NULL, *word);
+	pc_json_close(json, ']');
+	write_numbers(json, "pids", &request->pids);
+	write_numbers(json, "cpus", &request->cpus);
+	write_flag(json, "kernel", request->kernel);
+	pc_json_value(json, "passes", "%d", passes);
+	pc_json_value(json, "runs", "%ld", report->elapsed.count / passes);
 	if (request->interval_ms)
-		fprintf(out, ",\"time\":%.9f", report->time);
-	fprintf(out, ",\"elapsed\":%.9f", report->elapsed.mean);
+		pc_json_value(json, "time", "%.9f", report->time);
+	pc_json_value(json, "elapsed", "%.9f", report->elapsed.mean);
 	if (report->elapsed.count > 1)
-		fprintf(out, ",\"elapsed_deviation\":%.9f",
-			statistics_deviation(&report->elapsed));
-	if (report->last)
-		fprintf(out, ",\"status\":%d,\"interrupted\":%s",
-			report->status, report->interrupted ? "true" : "false");
-	if (report->warning) {
-		fputs(",\"warning\":", out);
-		pc_json_string(out, report->warning);
+		pc_json_value(json, "elapsed_deviation", "%.9f",
+			      statistics_deviation(&report->elapsed));
+	if (report->last) {
+		pc_json_value(json, "status", "%d", report->status);
+		write_flag(json, "interrupted", report->interrupted);
 	}
+	if (report->warning)
+		pc_json_string(json, "warning", report->warning);
 }
 
 void write_json_report(const struct report *report)
 {
-	fputc('{', report->out);
-	write_circumstances(report);
-	fputs(",\"results\":[", report->out);
+	struct pc_json json = { .out = report->out };
+
+	pc_json_open(&json, NULL, '{');
+	write_circumstances(&json, report);
+	pc_json_open(&json, "results", '[');
 	for (int i = 0; i < report->row_count; i++)
-		write_row(report, &report->rows[i]);
-	fputs("]}\n", report->out);
+		write_row(&json, report, &report->rows[i]);
+	pc_json_close(&json, ']');
+	pc_json_close(&json, '}');
 }

@@ -4,8 +4,7 @@
 #include <string.h>
 
 #include "common/events.h"
-#include "driver/driver.h"
-#include "set/set.h"
+#include "api/commands.h"
 
 #define DEFAULT_GROUP "basic"
 
@@ -190,8 +189,8 @@ static void add_metric(const struct request *request, struct plan *plan,
 static bool join_pass(struct pass *pass, struct planned_event *event,
 		      bool must_fit)
 {
-	for (event->slot = 0; event->slot < pass->count; event->slot++)
-		if (pass->codes[event->slot] == event->code)
+	for (event->index = 0; event->index < pass->count; event->index++)
+		if (pass->codes[event->index] == event->code)
 			return true;
 	pass->codes[pass->count] = event->code;
 	if (!events_fit(pass->codes, pass->count + 1)) {

@@ -6,9 +6,9 @@
 #include "pmuctr/metrics.h"
 #include "pmuctr/stat/request.h"
 
-/* The time that the target ran. Every pass counts it, in this slot. */
+/* The time that the target ran. Every pass counts it, at this index. */
 #define CLOCK_EVENT "perf::TASK-CLOCK"
-#define CLOCK_SLOT 0
+#define CLOCK_INDEX 0
 
 /* The events of one run of the command. */
 struct pass {
@@ -22,7 +22,7 @@ struct planned_event {
 	const char *unit;
 	int code;
 	int pass;
-	int slot; /* in that pass; two names of one event share it */
+	int index; /* in that pass; two names of one event share it */
 };
 
 struct planned_metric {

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What this folder's files share. */
+#pragma once
+
+#include "events/event.h"
+#include "set/component.h"
+
+#pragma GCC visibility push(hidden)
+
+/* version.c: PAPI_VER_CURRENT of the soname that this library is linked as. */
+extern const int pc_version;
+
+/* components.c */
+extern const struct pc_component *const pc_components[PC_COMPONENTS];
+int pc_components_init(void);
+/* PAPI_OK, or records PAPI_ENOCMP. */
+int pc_component_check(int component);
+
+/* Calls an operation that takes no arguments, of each component that has it. */
+#define PC_EACH_COMPONENT(operation)                     \
+	for (int each = 0; each < PC_COMPONENTS; each++) \
+		if (pc_components[each]->operation)      \
+	pc_components[each]->operation()
+
+/* threads.c: the list of threads. */
+int pc_members_join(void);
+void pc_members_exit(void);
+void pc_members_clear(void);
+void pc_members_after_fork(void);
+
+#pragma GCC visibility pop

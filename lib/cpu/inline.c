@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: BSD-3-Clause
+/* What the inline read of <pmuctr.h> calls when it cannot read for itself. */
+#include "cpu/part.h"
+
+static int read_checked(int handle, long long *values, int count, bool running)
+{
+	struct pc_set *set;
+	int error = pc_set_get(handle, PC_SAMPLE | PC_IF_BOUND, &set);
+
+	if (error)
+		return error;
+	/* The set keeps to the first window, the only one that is inlined. */
+	if (pc_cpu_part(set))
+		pc_cpu_part(set)->direct.alone = true;
+	if (count != set->event_count)
+		error = pc_fail_because(PAPI_EINVAL,
+					"event set %d has %d events, not %d",
+					handle, set->event_count, count);
+	else if (!values)
+		error = pc_fail_because(
+			PAPI_EINVAL,
+			"no room for the values: the array is NULL, or the region was not calibrated for %d events (1 to %d)",
+			count, PMUCTR_REGION_EVENTS);
+	else if (running && pc_set_state(set) < PC_RUNNING)
+		error = pc_fail_because(
+			PAPI_ENOTRUN,
+			"event set %d is stopped; start it before it measures a region",
+			handle);
+	else
+		error = pc_set_read(set, values, false);
+	return pc_set_put(set, error);
+}
+
+int pmuctr_read_checked(int handle, long long *values, int count)
+{
+	return read_checked(handle, values, count, false);
+}
+
+int pmuctr_read_running(int handle, long long *values, int count)
+{
+	return read_checked(handle, values, count, true);
+}
+
+int pmuctr_region_disturbed(void)
+{
+	return pc_fail_because(
+		PAPI_ECLOST,
+		"the region was not read in the way that it was calibrated, so its values are off by the cost of a read; measure it again, and if this lasts, calibrate again");
+}
