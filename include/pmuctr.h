@@ -77,6 +77,9 @@ extern __thread volatile struct pmuctr_view *pmuctr_view_1
 #define PMUCTR_INLINE static __inline__ __attribute__((always_inline, unused))
 #define PMUCTR_BARRIER() __asm__ __volatile__("" : : : "memory")
 #define PMUCTR_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#ifndef PMUCTR_COUNTER
+#define PMUCTR_COUNTER pmuctr_counter
+#endif
 #ifndef PMUCTR_EACH
 #define PMUCTR_EACH(i, count) \
 	_Pragma("GCC unroll 8") for ((i) = 0; (i) < (count); (i)++)
@@ -201,7 +204,7 @@ PMUCTR_INLINE int pmuctr_snapshot(const volatile struct pmuctr_view_page *page,
 		pmuctr_fence();
 		/* The counters first, so that they cover the same span. */
 		PMUCTR_EACH(i, count)
-			totals[i] = (uint64_t)pmuctr_counter(
+			totals[i] = (uint64_t)PMUCTR_COUNTER(
 				counters ? counters[first + i] :
 					   (unsigned int)(first + i));
 		PMUCTR_EACH(i, count) {

@@ -51,10 +51,11 @@ enum pc_loan {
 
 /* A set's memory is never freed, so a stale pointer to it may be locked. */
 struct pc_set {
+	/* For pc_set_state() and pc_set_move(). First, to save arm64 an add. */
+	enum pc_state state;
 	struct pc_lock lock;
 	int handle;
 	atomic_uint creator; /* the token of a thread */
-	enum pc_state state; /* only for pc_set_state() and pc_set_move() */
 	enum pc_loan loan;
 
 	const struct pc_component *component; /* NULL until it is bound */
