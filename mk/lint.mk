@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Formatters, linters and the compilation database.
 
-.PHONY: format lint lint-module compile_commands.json
+.PHONY: format lint lint-module lint-layers compile_commands.json
 ## format: format C and Python (FILES= to choose)
 format:
 	$(Q)scripts/lint --format $(FILES)
@@ -19,6 +19,10 @@ compile_commands.json: $(COMPILE_FIRST) $(KERNEL_TOOLS_READY)
 lint-inputs: $(COMPILE_FIRST) $(KERNEL_TOOLS_READY) $(PEER_READY)
 
 every-object: all tests $(call objects,$(call find,examples tests/bench,%.c))
+
+## lint-layers: check the library's layers, and show its call cycles
+lint-layers: $(LIB_OBJECTS)
+	$(Q)$(PYTHON) scripts/check-layers --nm $(NM) $(BUILD)/obj $^
 
 # Sparse and the compiler's further warnings, in a copy of their own.
 lint-module:
