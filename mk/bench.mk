@@ -30,6 +30,6 @@ run-bench = scripts/need build && scripts/bench $(MACHINE:%=--machine %) \
 bench:
 	$(Q)$(run-bench) $(if $(ALONE),--no-peer) $(ROWS)
 
-## bench-docs: run it, and rewrite the figures of docs/benchmark.md
+## bench-docs: run it, and rewrite docs/benchmark-figures.md and the plot
 bench-docs:
 	$(Q)$(run-bench) --docs

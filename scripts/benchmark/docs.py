@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-"""Keeps the tables and the plot of docs/benchmark.md current."""
+"""Keeps the manual's benchmark tables and plot current."""
 
 import subprocess
 
@@ -7,7 +7,7 @@ from testbed.host import TOP, Error, need
 
 from .run import Figures
 
-PAGE = TOP / "docs/benchmark.md"
+PAGE = TOP / "docs/benchmark-figures.md"
 PLOT = TOP / "docs/region-error.svg"
 
 LENGTHS = "cost lengths"

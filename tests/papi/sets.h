@@ -23,7 +23,7 @@
 #define REQUIRE_EVEN_OVERHEAD()
 #endif
 
-/* The most that the library adds between two readings, off its tuned path. */
+/* The most that the library adds between two readings, off its fast path. */
 #define LIBRARY_OVERHEAD (6 * CALL_OVERHEAD)
 
 /* Long enough that the overheads are small beside it, and soon over. */

@@ -69,7 +69,7 @@ FIXTURE_VARIANT(path)
 };
 
 /* clang-format off */
-FIXTURE_VARIANT_ADD(path, tuned) { "PAPI_TOT_CYC" };
+FIXTURE_VARIANT_ADD(path, fast) { "PAPI_TOT_CYC" };
 FIXTURE_VARIANT_ADD(path, locked) { "perf::INSTRUCTIONS" };
 FIXTURE_VARIANT_ADD(path, module) { "perf::TASK-CLOCK" };
 /* clang-format on */
