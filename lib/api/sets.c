@@ -64,7 +64,7 @@ int PAPI_cleanup_eventset(int handle)
 
 	if (error)
 		return error;
-	if (set->component)
+	if (pc_set_state(set) != PC_UNBOUND)
 		pc_set_clean(set);
 	return pc_set_put(set, PAPI_OK);
 }
@@ -77,7 +77,7 @@ int PAPI_assign_eventset_component(int handle, int component)
 	if (error)
 		return error;
 	error = pc_component_check(component);
-	if (!error && set->component)
+	if (!error && pc_set_state(set) != PC_UNBOUND)
 		error = pc_fail_because(
 			PAPI_EINVAL, "event set %d has its component already",
 			handle);
@@ -111,7 +111,7 @@ int PAPI_add_event(int handle, int code)
 	error = pc_event_resolve(code, &event);
 	component = pc_components[error ? PC_CPU_COMPONENT : event->component];
 	/* As in PAPI, the code of any event binds the set, even if it fails. */
-	if (!set->component && (code & PAPI_UE_MASK))
+	if (pc_set_state(set) == PC_UNBOUND && (code & PAPI_UE_MASK))
 		error = pc_set_bind(set, component) ?: error;
 	if (pc_unlikely(!error && set->component != component))
 		error = pc_fail_because(

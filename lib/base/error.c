@@ -51,8 +51,8 @@ static const char *const texts[PAPI_NUM_ERRORS] = {
 };
 
 /*
- * One initial-exec variable puts all of a library's TLS in the small static
- * area that dlopen() has to share out, so the reason's text is mapped apart.
+ * The last error. Its text is mapped apart, since one initial-exec variable
+ * puts all of a library's TLS in the small area that dlopen() shares out.
  */
 static __thread struct {
 	char *reason;

@@ -64,7 +64,7 @@ void pc_text_add(struct pc_text *text, const char *format, ...)
 
 char *pc_text_to_utf8(const char *text)
 {
-	/* Not mbstowcs(), which would depend on the program's locale. */
+	/* iconv() decodes, since mbstowcs() follows the program's locale. */
 	iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
 	size_t left = strlen(text);
 	wchar_t *wide = calloc(left + 1, sizeof(*wide));

@@ -6,8 +6,8 @@
 #include "system/ticks.h"
 
 /*
- * The kernel may leave interrupts and stolen time out of a thread's CPU time,
- * and ticks do not. So the two are compared at least this often a second.
+ * The ticks are tied to the kernel's clock at least this often, since that may
+ * leave out interrupts and stolen time, and the ticks do not.
  */
 #define ANCHORS_PER_S 16
 
@@ -35,7 +35,7 @@ __attribute__((noinline)) static long long anchor(struct pc_thread *thread)
 	uint64_t now = pc_clock_ns(CLOCK_THREAD_CPUTIME_ID);
 	uint64_t ticks;
 
-	/* Such a thread may have the idle view, which must not be written. */
+	/* The idle view, which has neither of these, must not be written. */
 	if (!page && !thread->virtual_ns)
 		return (long long)now;
 	if (!(sequence & 1) && info && info->tick_hz) {

@@ -4,7 +4,7 @@
  * starting and resetting note where they stand.
  */
 
-/* Here the number of events is no constant, and unrolling would only cost. */
+/* The snapshot is not unrolled here, where the number of events varies. */
 #define PMUCTR_EACH(i, count) for ((i) = 0; (i) < (count); (i)++)
 
 #include <string.h>

@@ -80,7 +80,7 @@ INLINE int reset_n(int handle, long long *unused, struct pc_thread *thread,
 	return end_change(thread);
 }
 
-/* It ends in the fast start's code, and so counts just as little of itself. */
+/* The locked start, then the fast one's code, so both count the same. */
 PC_UNCHECKED __attribute__((noinline)) static int start_slowly(int handle)
 {
 	int error = pc_start(handle);

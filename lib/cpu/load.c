@@ -8,11 +8,11 @@
 
 #include "cpu/part.h"
 
-/* Two sets take more counters than one, so they share only while that pays. */
+/* When two sets merge and part: together they hold more counters than one. */
 #define ALTERNATIONS_TO_MERGE 2
 #define REPEATS_TO_PART 3
 
-/* Others may take counters between one attempt and the next. */
+/* A load is tried this often, as others may take counters in between. */
 #define MAX_PLACEMENTS 4
 
 bool pc_load_assign(struct pc_set *set, uint64_t taken)

@@ -35,7 +35,7 @@ static int available_domains(void)
 		       PAPI_DOM_USER;
 }
 
-/* Only the general ones, since programs add this many events of any sort. */
+/* Counts only general counters: programs add this many events of any sort. */
 static int count_counters(void)
 {
 	const struct pmuctr_info *info = pc_driver_info();
@@ -184,7 +184,7 @@ int pc_cpu_set_option(struct pc_set *set, int option,
 	return pc_target_option(set, option, value);
 }
 
-/* It also answers for a set with no component, which has the defaults. */
+/* Also answers for a set with no component, which has the defaults. */
 int pc_cpu_get_option(const struct pc_set *set, int option,
 		      PAPI_option_t *value)
 {

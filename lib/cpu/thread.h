@@ -22,7 +22,7 @@ struct pc_loaded {
 	int count;
 	/* Another set may be loaded after it. */
 	bool shareable;
-	/* It serves two sets, side by side. */
+	/* The configuration serves two sets, side by side. */
 	bool merged;
 	/* How many starts in a row were of the set before last, or the last. */
 	int alternations;
@@ -34,7 +34,7 @@ struct pc_loaded {
 
 /* The thread's CPU time, as a function of the tick counter. */
 struct pc_clock {
-	/* It holds while the page has this sequence, and until this tick. */
+	/* The function holds for this sequence of the page, to this tick. */
 	uint32_t sequence;
 	uint64_t deadline;
 	/* nanoseconds = (ticks * scale >> 32) + offset */
@@ -51,7 +51,7 @@ struct pc_thread {
 	volatile struct pmuctr_view view;
 	/* The set that this thread runs, unless that is attached; or NULL. */
 	struct pc_set *volatile running;
-	/* Its PMUCTR_TARGET_SELF context, opened by the first start. */
+	/* The PMUCTR_TARGET_SELF context, opened by the first start. */
 	struct pc_context context;
 
 	/* The set on the fast path; its view.key if it may start and stop. */

@@ -14,7 +14,7 @@
 #include "base/error.h"
 #include "base/library.h"
 
-/* These change under the library lock, and the first three are read without. */
+/* The open device. Changes take the library lock; the atomics' readers none. */
 static atomic_int descriptor = -1;
 static atomic_uint opening;
 static _Atomic(dev_t) device;
@@ -126,7 +126,7 @@ static int query(struct pmuctr_info *result)
 	return fd < 0 ? fd : request(fd, PMUCTR_IOC_INFO, result);
 }
 
-/* Other threads' contexts outlive a shutdown, as they may be in mid-read. */
+/* The device outlives a shutdown while threads have contexts to read. */
 static void close_device_if_unused(void)
 {
 	if (!enabled && !open_contexts)

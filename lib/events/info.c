@@ -33,7 +33,7 @@ static bool is_count(const struct pc_step *step)
 	       step->operation == PC_STEP_SOFTWARE;
 }
 
-/* A constant has at most 15 digits. Not "%g", which follows the locale. */
+/* Writes a constant of up to 15 digits by hand, as "%g" follows the locale. */
 static void add_constant(struct pc_text *text, double constant)
 {
 	unsigned long long scale = 1, digits;

@@ -4,7 +4,7 @@
 
 #include "events/formula.h"
 
-/* As many as a double holds exactly. */
+/* A constant has at most as many digits as a double holds exactly. */
 #define MAX_DIGITS 15
 
 struct parser {
@@ -65,7 +65,7 @@ static bool emit_constant(struct parser *parser, double value)
 					      .constant = value });
 }
 
-/* Not strtod(), whose decimal point depends on the program's locale. */
+/* Reads a decimal by hand, since strtod() follows the program's locale. */
 static bool parse_number(struct parser *parser)
 {
 	const char *start = parser->at;

@@ -47,7 +47,7 @@ static void forget_logs_in_child(void)
 	unlock_logs();
 }
 
-/* The lowest priority runs last, so other destructors may end regions. */
+/* The report has the last priority, so other destructors may end regions. */
 __attribute__((destructor(101))) static void report_at_exit(void)
 {
 	/* A child of clone() or _Fork() runs no fork handlers. */

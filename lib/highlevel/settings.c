@@ -119,7 +119,7 @@ static int choose_events(struct pc_hl_settings *settings)
 	int trial, error;
 
 	pc_debug_suspend();
-	/* Only a disabled component refuses; each event will then say why. */
+	/* A disabled component cannot multiplex; each event will say why. */
 	if (settings->multiplex && PAPI_get_component_info(0)->disabled)
 		settings->multiplex = false;
 	error = pc_hl_create_set(&trial, settings->multiplex);

@@ -7,7 +7,7 @@
 
 #include "base/scale.h"
 
-/* With the sequence's loads and stores, these order a reader's retry. */
+/* A ledger's fields are ordered against the sequence, for a reader's retry. */
 #define LOAD(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
 #define STORE(field, value) __atomic_store_n(&(field), value, __ATOMIC_RELEASE)
 

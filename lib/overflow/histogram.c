@@ -167,7 +167,7 @@ static void add_sample(struct pc_histogram *histogram, void *bucket,
 	if ((histogram->flags & PAPI_PROFIL_COMPRESS) &&
 	    pc_random_below(&histogram->random, full) < old)
 		return;
-	/* A bucket that wrapped would make the hottest code look cold. */
+	/* A bucket saturates, or the hottest code would wrap and look cold. */
 	while (!replace_bucket(bucket, bytes, old,
 			       weight < full - old ? old + weight : full))
 		old = load_bucket(bucket, bytes);

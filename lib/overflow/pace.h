@@ -10,7 +10,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Well above the kernel's way out of one handler and into the next. */
+/* A margin well above the kernel's time from one handler to the next. */
 #define PC_PACE_MARGIN_NS 20000
 
 /* One thread's. All zero to begin with; times are in nanoseconds. */

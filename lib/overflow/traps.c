@@ -208,7 +208,7 @@ static int apply(struct pc_set *set, const struct request *request)
 	struct pc_trap *trap;
 	int error;
 
-	if (!set->component)
+	if (pc_set_state(set) == PC_UNBOUND)
 		return pc_fail_because(
 			PAPI_ENOCMP,
 			"the event set is empty; add the event first");

@@ -48,7 +48,7 @@ struct pc_component {
 			  const PAPI_option_t *value);
 	int (*get_option)(const struct pc_set *set, int option,
 			  PAPI_option_t *value);
-	/* Its part of PAPI_state()'s answer. Async-signal-safe. */
+	/* The component's bits of PAPI_state(). Async-signal-safe. */
 	int (*state_bits)(const struct pc_set *set);
 
 	/*

@@ -141,7 +141,7 @@ int pc_stop(int handle, long long *values)
 
 int pc_set_read(struct pc_set *set, long long *values, bool reset)
 {
-	int error;
+	int count = set->event_count, error;
 
 	if (pc_likely(pc_set_state(set) == PC_RUNNING)) {
 		error = set->component->read(set, values, reset);
@@ -149,7 +149,7 @@ int pc_set_read(struct pc_set *set, long long *values, bool reset)
 			return error;
 		add_written(set, values);
 	} else {
-		for (int i = 0; i < set->event_count; i++)
+		for (int i = 0; i < count; i++)
 			values[i] = set->saved[i];
 		error = check_saved(set);
 		/* An ended set keeps its flaw: nothing is being counted. */

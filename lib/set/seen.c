@@ -49,9 +49,9 @@ int pmuctr_counted_share(int handle, double *shares)
 	if (error)
 		return error;
 	if (!shares)
-		error = pc_fail_because(PAPI_EINVAL,
-					"the array for the shares is NULL");
-	else if (set->estimates)
+		return pc_fail_because(pc_set_put(set, PAPI_EINVAL),
+				       "the array for the shares is NULL");
+	if (set->estimates)
 		error = set->component->seen(set, true, seen);
 	for (int i = 0; !error && i < set->event_count; i++)
 		shares[i] = set->estimates ? share(&seen[i]) : 1;

@@ -31,7 +31,7 @@ struct pc_watcher {
 	/* After how many of event @index the component sends @signal, or 0. */
 	uint64_t (*period)(const struct pc_set *set, int index);
 	int signal; /* 0 if no event has a period */
-	volatile int state_bits; /* its part of PAPI_state()'s answer */
+	volatile int state_bits; /* its bits of PAPI_state() */
 };
 
 struct pc_set_event {

@@ -26,7 +26,7 @@ static int write_escaped(FILE *out, const char *text, const char *special,
 	bool in_control = false;
 	int characters = 0;
 
-	/* Not die(), which writes through here. */
+	/* errx() gives up, since die() would write through here again. */
 	if (!utf8)
 		errx(EXIT_FAILURE, "out of memory");
 	for (const char *at = utf8; *at; at++) {

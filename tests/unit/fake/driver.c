@@ -24,8 +24,9 @@ struct context {
 	struct pmuctr_counts counts;
 };
 
-#define FOR_EACH_CONTEXT(c) \
-	for (struct context *c = contexts; c < contexts + MAX_CONTEXTS; c++)
+#define FOR_EACH_CONTEXT(c)                                                  \
+	for (struct context * (c) = contexts; (c) < contexts + MAX_CONTEXTS; \
+	     (c)++)
 
 struct fake fake;
 

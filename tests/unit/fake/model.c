@@ -4,9 +4,9 @@
 #include <papi.h>
 #include <string.h>
 
-#define FOR_EACH_SET(set)                        \
-	for (struct model_set *set = model_sets; \
-	     set < model_sets + MODEL_SETS; set++)
+#define FOR_EACH_SET(set)                           \
+	for (struct model_set * (set) = model_sets; \
+	     (set) < model_sets + MODEL_SETS; (set)++)
 
 const struct model_event model_events[] = {
 	{ "r0005", 1, true, 5 },
