@@ -7,6 +7,8 @@
 
 #define CGROUPS "/sys/fs/cgroup"
 #define PAYER CGROUPS "/payer"
+/* Some kernels update the figures in batches, of up to 64 pages for each CPU. */
+#define OPENERS 24
 #define CONTEXTS 16
 #define CHILDREN 100
 /* A slot holds at least a count, a period and a code for each event. */
@@ -66,14 +68,19 @@ static void job_open(uint64_t count)
 
 TEST_F(cgroup, pays_for_contexts)
 {
-	struct worker *opener = start_process();
+	struct worker *openers[OPENERS];
 	long before;
 
-	worker_call(opener, job_join, 0);
+	for (int i = 0; i < OPENERS; i++) {
+		openers[i] = start_process();
+		worker_call(openers[i], job_join, 0);
+	}
 	before = slab_bytes();
-	worker_call(opener, job_open, CONTEXTS);
-	EXPECT_GE(slab_bytes() - before, CONTEXTS * LEAST_PER_SLOT);
-	end_worker(opener);
+	for (int i = 0; i < OPENERS; i++)
+		worker_call(openers[i], job_open, CONTEXTS);
+	EXPECT_GE(slab_bytes() - before, OPENERS * CONTEXTS * LEAST_PER_SLOT);
+	for (int i = 0; i < OPENERS; i++)
+		end_worker(openers[i]);
 }
 
 static pid_t *keeper;
