@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A user with many threads gets no further ahead of others than with one. */
-#include <sched.h>
+/* A user's long calls wait for each other, and another user's do not for them. */
 #include <stdatomic.h>
 
 #include "kmod.h"
 
 #define CROWD 20
-/* Long enough for a woken thread to reach the lock, on any kernel. */
+/* Long enough for a woken thread to reach the gate, on any kernel. */
 #define QUEUEING_MS 100
 
 static struct context crowded;
@@ -73,7 +72,6 @@ static void job_gather(uint64_t unused)
 	/* Even without SA_RESTART, a call must not fail with EINTR. */
 	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = on_signal },
 		  NULL);
-	become_member();
 	for (int i = 0; i < CROWD; i++)
 		threads[i] = start_thread();
 	attach(&crowded, gettid(), PMUCTR_OPEN_INHERIT);
@@ -97,7 +95,7 @@ static void job_open_cpu(uint64_t unused)
 	open_cpu(&cpu, 0);
 }
 
-/* This holds the module's lock for half a second. */
+/* This stays inside root's gate for half a second. */
 static void job_wait_for_stalled_reader(uint64_t unused)
 {
 	MUST(try_count_on(&cpu, 2) == EAGAIN);
@@ -105,32 +103,31 @@ static void job_wait_for_stalled_reader(uint64_t unused)
 
 TEST_F(crowd, does_not_queue_ahead_of_another_user)
 {
-	struct worker *member = start_process(), *blocker = start_process();
-	struct context own;
+	struct worker *rusher = start_process(), *blocker = start_process();
+	struct context own, second;
 
-	REQUIRE_COUNTERS(3);
-	worker_call(member, job_gather, 0);
+	REQUIRE_COUNTERS(4);
+	worker_call(rusher, job_gather, 0);
 	worker_call(blocker, job_open_cpu, 0);
-	/* So that we look as soon as our call has been served. */
-	MUST(!sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 }));
-	become_user(MEMBER_UID + 10);
+	become_member();
 	open_self(&own);
 	count_on(&own, 0);
 	own.hint->reading = 1;
 
 	worker_begin(blocker, job_wait_for_stalled_reader, 0);
 	sleep_ms(QUEUEING_MS);
-	worker_begin(member, job_rush, (uintptr_t)variant->call);
+	worker_begin(rusher, job_rush, (uintptr_t)variant->call);
 	sleep_ms(QUEUEING_MS);
-	EXPECT_EQ(0, (int)*served);
+	/* These need each side of the machine-wide lock. */
+	open_self_on(&second, own.device);
+	count_on(&second, 3);
 	stop_counts(&own);
-	/* The one that had the turn, and one that it woke. */
-	EXPECT_LE((int)*served, 2);
+	EXPECT_EQ(0, (int)*served);
 
 	worker_finish(blocker);
-	worker_finish(member);
+	worker_finish(rusher);
 	EXPECT_EQ(CROWD, (int)*served);
-	end_worker(member);
+	end_worker(rusher);
 	end_worker(blocker);
 }
 
