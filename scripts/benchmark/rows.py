@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """The rows of tests/bench/rows.ini."""
 
+from __future__ import annotations
+
 import configparser
 from dataclasses import dataclass
 
@@ -28,6 +30,8 @@ def parse(name: str, section: configparser.SectionProxy) -> Row:
     keys = section.get("cells", "1").split()
     peer_keys = section.get("peer-cells", " ".join(keys)).split()
     targets = section.get("target", "- " * len(keys)).split()
+    if len(targets) != len(keys):
+        raise ValueError(f"[{name}] needs one target for each cell")
     peer = section.get("peer", section["command"])
     cells = [
         Cell(
@@ -36,7 +40,7 @@ def parse(name: str, section: configparser.SectionProxy) -> Row:
             peer.format(key) if key in peer_keys else None,
             target,
         )
-        for key, target in zip(keys, targets, strict=True)
+        for key, target in zip(keys, targets)
     ]
     first = section.getboolean("first", False)
     return Row(name, section["title"], section.get("unit", ""), first, cells)

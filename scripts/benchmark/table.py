@@ -1,17 +1,21 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Figures beside their targets, as Markdown that also reads well as text."""
 
+from __future__ import annotations
+
+from typing import Optional
+
 from .rows import Row
 from .run import Figures
 
-Line = list[float] | None
+Line = Optional[list[float]]
 
 
 def lines(row: Row, figures: Figures, peer: bool) -> list[Line]:
     commands = [c.peer_command if peer else c.command for c in row.cells]
     return [
         figures.get((command or "", cell.figure))
-        for command, cell in zip(commands, row.cells, strict=True)
+        for command, cell in zip(commands, row.cells)
     ]
 
 
@@ -33,7 +37,7 @@ def ratio(row: Row, ours: Line, theirs: Line) -> str:
 def accesses(line: Line, has_rdpmc: bool) -> str:
     if not line or len(line) == 1:
         return ""
-    counts = zip(line[1:], "rwp" if has_rdpmc else "rw", strict=False)
+    counts = zip(line[1:], "rwp" if has_rdpmc else "rw")
     parts = [f"{round(n, 1):g}{kind}" for n, kind in counts if n >= 0.05]
     return " ".join(parts) or "0"
 
@@ -57,7 +61,7 @@ def problems(row: Row, ours: Figures, theirs: Figures | None) -> list[str]:
     """Name each figure that is missing or past its target."""
     found = []
     measured = lines(row, ours, False)
-    for cell, line in zip(row.cells, measured, strict=True):
+    for cell, line in zip(row.cells, measured):
         peer_key = (cell.peer_command, cell.figure)
         if theirs is not None and cell.peer_command and peer_key not in theirs:
             found.append(f"Debian's '{cell.peer_command}' gave no figure")
@@ -74,16 +78,14 @@ def problems(row: Row, ours: Figures, theirs: Figures | None) -> list[str]:
 
 def markdown(cells: list[list[str]]) -> str:
     """The first line is the heading.  Columns with nothing under it go."""
-    columns = [c for c in zip(*cells, strict=True) if any(c[1:])]
+    columns = [c for c in zip(*cells) if any(c[1:])]
     padded = []
     for number, column in enumerate(columns):
         width = max(map(len, column))
         rule = "-" * (width - 1) + (":" if number else "-")
         align = str.rjust if number else str.ljust
         padded.append([align(t, width) for t in (column[0], rule, *column[1:])])
-    return "".join(
-        f"| {' | '.join(line)} |\n" for line in zip(*padded, strict=True)
-    )
+    return "".join(f"| {' | '.join(line)} |\n" for line in zip(*padded))
 
 
 def render(rows: list[Row], ours: Figures, theirs: Figures, x86: bool) -> str:
@@ -91,7 +93,7 @@ def render(rows: list[Row], ours: Figures, theirs: Figures, x86: bool) -> str:
     registers = [["PMU register accesses", "pmuctr", "perf_event"]]
     for row in rows:
         our, their = lines(row, ours, False), lines(row, theirs, True)
-        pairs = zip(our, their, strict=True)
+        pairs = zip(our, their)
         missed = " (missed)" if problems(row, ours, None) else ""
         costs.append(
             [

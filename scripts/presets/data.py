@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Reads presets/, whose format docs/adding-a-processor.md describes."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -196,17 +198,17 @@ def parse_event(statement: Statement, vendor: str, source: str) -> Event:
 def parse_rules(statement: Statement) -> list[Rule]:
     numbers, sign, umasks = re.split("([:&]|$)", statement.words[1], maxsplit=1)
     value: int | str
-    match statement.words[2:]:
-        case ["counters", counters]:
-            value = bits(counters)
-        case ["needs" | "fixed", number]:
-            value = int(number, 0)
-        case ["pair"]:
-            value = 0
-        case ["refuse"]:
-            value = statement.text()
-        case _:
-            raise ValueError("a rule is counters, fixed, needs, pair or refuse")
+    action = statement.words[2:]
+    if len(action) == 2 and action[0] == "counters":
+        value = bits(action[1])
+    elif len(action) == 2 and action[0] in ("needs", "fixed"):
+        value = int(action[1], 0)
+    elif action == ["pair"]:
+        value = 0
+    elif action == ["refuse"]:
+        value = statement.text()
+    else:
+        raise ValueError("a rule is counters, fixed, needs, pair or refuse")
     events = span(numbers)
     return [
         Rule(
@@ -221,18 +223,25 @@ def parse_rules(statement: Statement) -> list[Rule]:
     ]
 
 
+def parse_counters(words: list[str]) -> tuple[int, int]:
+    """The mask and the version in GENERAL [fixed FIXED] version VERSION."""
+    pattern = r"(\S+)(?: fixed (\S+))? version (\S+)"
+    if not (match := re.fullmatch(pattern, " ".join(words))):
+        raise ValueError("cannot read this 'counters' line")
+    general, fixed, version = match.groups()
+    return bits(general) | (bits(fixed) << FIXED if fixed else 0), int(version)
+
+
 def parse_id(word: str, vendor: str) -> tuple[int, int]:
     """The range of pc_arch_cpu_id() that a word of cpus.txt stands for."""
     if word == "any":
         return 0, 0xFFFFFFFF
     parts = word.split(":")
     shifts = ((12, 0) if vendor == "arm" else (12, 4, 0))[: len(parts)]
-    *fixed, last = (
-        span(part, 16) for part, _ in zip(parts, shifts, strict=True)
-    )
-    base = sum(
-        part[0] << shift for part, shift in zip(fixed, shifts, strict=False)
-    )
+    if len(parts) > len(shifts):
+        raise ValueError(f"the id {word} has too many parts")
+    *fixed, last = (span(part, 16) for part in parts)
+    base = sum(part[0] << shift for part, shift in zip(fixed, shifts))
     return base + (last[0] << shifts[-1]), base + (last.stop << shifts[-1]) - 1
 
 
@@ -256,37 +265,38 @@ class Reader:
     def gather(
         self, statement: Statement, group: list[Statement] | None
     ) -> list[Statement] | None:
-        match statement.words:
-            case ["preset", name, *categories]:
-                if not set(categories) <= set(CATEGORIES):
-                    raise ValueError(
-                        f"the categories are {' '.join(CATEGORIES)}"
-                    )
-                text = statement.text("short")
-                summary = statement.texts.get("short", text)
-                self.data.standards.append(
-                    Standard((name,), summary, text, tuple(categories))
-                )
-            case ["generic", *names] if names:
-                self.data.standards.append(
-                    Standard(tuple(names), "", statement.text(), ())
-                )
-            case ["cpu", name, vendor, cores, *words] if vendor in VENDORS:
-                ids = [parse_id(word, vendor) for word in words]
-                cpu = Cpu(name, statement.text(), vendor, cores.split("+"), ids)
-                self.data.cpus.append(cpu)
-                self.vendors |= dict.fromkeys(cpu.cores, (vendor, statement))
-            case ["group" | "core" as sort, name]:
-                if name in self.groups:
-                    raise ValueError(f"there is already a {name}")
-                if sort == "core":
-                    self.core_names[name] = statement
-                return self.groups.setdefault(name, [])
-            case _ if group is not None:
-                group.append(statement)
-                return group
-            case _:
-                raise ValueError("expected preset, generic, cpu, group or core")
+        keyword, *words = statement.words
+        if keyword == "preset" and words:
+            name, *categories = words
+            if not set(categories) <= set(CATEGORIES):
+                raise ValueError(f"the categories are {' '.join(CATEGORIES)}")
+            text = statement.text("short")
+            summary = statement.texts.get("short", text)
+            self.data.standards.append(
+                Standard((name,), summary, text, tuple(categories))
+            )
+        elif keyword == "generic" and words:
+            self.data.standards.append(
+                Standard(tuple(words), "", statement.text(), ())
+            )
+        elif keyword == "cpu" and len(words) >= 3 and words[1] in VENDORS:
+            name, vendor, cores = words[:3]
+            ids = [parse_id(word, vendor) for word in words[3:]]
+            cpu = Cpu(name, statement.text(), vendor, cores.split("+"), ids)
+            self.data.cpus.append(cpu)
+            self.vendors |= dict.fromkeys(cpu.cores, (vendor, statement))
+        elif keyword in ("group", "core") and len(words) == 1:
+            name = words[0]
+            if name in self.groups:
+                raise ValueError(f"there is already a {name}")
+            if keyword == "core":
+                self.core_names[name] = statement
+            return self.groups.setdefault(name, [])
+        elif group is not None:
+            group.append(statement)
+            return group
+        else:
+            raise ValueError("expected preset, generic, cpu, group or core")
         return None
 
     def play(self, core: Core, path: tuple[str, ...]) -> None:
@@ -309,47 +319,40 @@ class Reader:
         path: tuple[str, ...],
         source: str,
     ) -> None:
-        match statement.words:
-            case ["use", *groups]:
-                for group in groups:
-                    if group in path or group not in self.groups:
-                        raise ValueError(f"there is no group {group} to use")
-                    self.play(core, (*path, group))
-            case ["counters", general, "version", version]:
-                core.counters, core.version = bits(general), int(version)
-            case ["counters", general, "fixed", fixed, "version", version]:
-                core.counters = bits(general) | bits(fixed) << FIXED
-                core.version = int(version)
-            case ["implements", *words]:
-                core.implements.update(*map(span, words))
-            case ["libpfm", *names]:
-                core.libpfm = names
-            case ["pmu-events", *names]:
-                core.pmu_events = names
-            case ["rule", _, *_]:
-                core.rules += parse_rules(statement)
-            case ["event", alias, _, _, *_]:
-                vendor = self.vendors[core.name][0]
-                core.events[alias] = parse_event(statement, vendor, source)
-            case ["drop", *aliases]:
-                for alias in aliases:
-                    del core.events[alias]
-            case ["caution", *aliases]:
-                for alias in aliases:
-                    note = (
-                        f"{core.events[alias].note} {statement.text()}".strip()
-                    )
-                    core.events[alias] = replace(core.events[alias], note=note)
-            case ["define", name, "=", _, *_]:
+        keyword, *words = statement.words
+        if keyword == "use":
+            for group in words:
+                if group in path or group not in self.groups:
+                    raise ValueError(f"there is no group {group} to use")
+                self.play(core, (*path, group))
+        elif keyword == "counters":
+            core.counters, core.version = parse_counters(words)
+        elif keyword == "implements":
+            core.implements.update(*map(span, words))
+        elif keyword == "libpfm":
+            core.libpfm = words
+        elif keyword == "pmu-events":
+            core.pmu_events = words
+        elif keyword == "rule" and words:
+            core.rules += parse_rules(statement)
+        elif keyword == "event" and len(words) >= 3:
+            vendor = self.vendors[core.name][0]
+            core.events[words[0]] = parse_event(statement, vendor, source)
+        elif keyword == "drop":
+            for alias in words:
+                del core.events[alias]
+        elif keyword == "caution":
+            for alias in words:
+                note = f"{core.events[alias].note} {statement.text()}".strip()
+                core.events[alias] = replace(core.events[alias], note=note)
+        elif keyword == "define" and len(words) >= 3 and words[1] == "=":
+            self.define(core, words[0], statement)
+        elif keyword == "omit":
+            statement.text()
+            for name in words:
                 self.define(core, name, statement)
-            case ["omit", *names]:
-                statement.text()
-                for name in names:
-                    self.define(core, name, statement)
-            case _:
-                raise ValueError(
-                    f"cannot read this '{statement.words[0]}' line"
-                )
+        else:
+            raise ValueError(f"cannot read this '{keyword}' line")
 
     def define(self, core: Core, name: str, statement: Statement) -> None:
         if all(name != standard.names[0] for standard in self.data.standards):

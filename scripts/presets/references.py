@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Two event tables kept by others: Linux's pmu-events, and libpfm4's."""
 
+from __future__ import annotations
+
 import ctypes
 import json
 import os

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """One run of a guest, from building its files to its exit status."""
 
+from __future__ import annotations
+
 import contextlib
 import os
 import re
@@ -74,7 +76,7 @@ def forward_stdin(to: socket.socket) -> None:
 
 
 def follow(
-    process: "subprocess.Popen[bytes]",
+    process: subprocess.Popen[bytes],
     sinks: dict[Path, Sink],
     deadline: Deadline,
 ) -> bool:

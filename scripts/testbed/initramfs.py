@@ -4,6 +4,8 @@
 cpio(1) would need them gathered in one tree first, and root to set owners.
 """
 
+from __future__ import annotations
+
 import os
 import stat
 from dataclasses import dataclass

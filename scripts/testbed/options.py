@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """What a guest is: the options of scripts/vm and of the test matrix."""
 
+from __future__ import annotations
+
 import argparse
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Judges the output of run_kselftest.sh, which nests each test file's TAP."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass, field
 
