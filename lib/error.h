@@ -12,6 +12,7 @@
 #define PC_ERROR_H
 
 #include <papi.h>
+#include <stdio.h>
 
 /* Records @code (with errno, if it is PAPI_ESYS) and returns it. */
 int pc_fail(int code) __attribute__((cold));
@@ -30,5 +31,15 @@ int pc_debug_set(const PAPI_debug_option_t *option);
  */
 void pc_debug_suspend(void);
 void pc_debug_resume(void);
+
+/* Unlike strerror(), this takes no lock. Before glibc 2.32 it was a table. */
+#if !__GLIBC_PREREQ(2, 32)
+static inline const char *strerrordesc_np(int error)
+{
+	if (error < 0 || error >= _sys_nerr || !_sys_errlist[error])
+		return "Unknown error";
+	return _sys_errlist[error];
+}
+#endif
 
 #endif
