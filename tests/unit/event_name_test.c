@@ -105,7 +105,8 @@ TEST(what_would_miscount_is_refused_with_the_reason)
 		{ "skx", "r3c:c=256", "0 to 255" },
 		{ "skx", "r3c:e", "c=1" },
 		{ "skx", "r0300:c=1", "no counter" },
-		{ "spr", "TOPDOWN", "needs a mask" },
+		{ "icx", "TOPDOWN", "needs a mask" },
+		{ "icx", "r012e", "LONGEST_LAT_CACHE:MISS" },
 		{ "skx", "BR_INST_RETIRED:NEAR_CALL:NEAR_RETURN", "combined" },
 		{ "skx", "page-faults:u", "both modes" },
 		{ "skx", "spr::INST_RETIRED", "no core PMU" },
@@ -220,17 +221,18 @@ TEST(each_event_of_libpfm4_is_enumerated_or_has_a_reason)
 	static const struct {
 		const char *cpu;
 		pfm_pmu_t pmu;
+		bool after_4_11;
 	} models[] = {
 #ifdef __x86_64__
-		{ "hsw", PFM_PMU_INTEL_HSW },
-		{ "skx", PFM_PMU_INTEL_SKX },
-		{ "icx", PFM_PMU_INTEL_ICX },
-		{ "spr", PFM_PMU_INTEL_SPR },
-		{ "zen1", PFM_PMU_AMD64_FAM17H_ZEN1 },
-		{ "zen4", PFM_PMU_AMD64_FAM19H_ZEN4 },
+		{ "hsw", PFM_PMU_INTEL_HSW, false },
+		{ "skx", PFM_PMU_INTEL_SKX, false },
+		{ "icx", PFM_PMU_INTEL_ICX, false },
+		{ "spr", PFM_PMU_INTEL_SPR, true },
+		{ "zen1", PFM_PMU_AMD64_FAM17H_ZEN1, false },
+		{ "zen4", PFM_PMU_AMD64_FAM19H_ZEN4, true },
 #else
-		{ "a53", PFM_PMU_ARM_CORTEX_A53 },
-		{ "v2", PFM_PMU_ARM_V2 },
+		{ "a53", PFM_PMU_ARM_CORTEX_A53, false },
+		{ "v2", PFM_PMU_ARM_V2, true },
 #endif
 	};
 	static bool reached[1 << 14];
@@ -241,7 +243,10 @@ TEST(each_event_of_libpfm4_is_enumerated_or_has_a_reason)
 		use_cpu(models[i].cpu);
 		memset(reached, 0, sizeof(reached));
 		walk(reached);
-		ASSERT_EQ(PFM_SUCCESS, pfm_get_pmu_info(models[i].pmu, &pmu));
+		if (pfm_get_pmu_info(models[i].pmu, &pmu) != PFM_SUCCESS) {
+			EXPECT_TRUE(models[i].after_4_11);
+			continue;
+		}
 		ASSERT_NE(-1, pmu.first_event);
 		for (int event = pmu.first_event; event != -1;
 		     event = pfm_get_event_next(event))
