@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: BSD-3-Clause
-# Installed trees, the tarball and the Debian packages.
+# Installed trees, the tarball and the packages.
 
 PREFIX ?= /usr/local
-# Relative to PREFIX.
-LIBDIR ?= lib
+# Relative to PREFIX; lib64 where the C library is in a folder of that name.
+LIBDIR ?= $(if $(filter /usr/lib64/%,$(realpath /usr/lib64/libc.so.6)),lib64,lib)
 
 COMMANDS := $(sort $(PROGRAMS) $(LINKS) $(SCRIPTS))
 COMPLETIONS := $(wildcard tools/completion/*.bash)
@@ -24,15 +24,24 @@ dkms-files = $(foreach f,$(DKMS_FILES),$(DKMS_SOURCE)/$(dir $f): $f) \
 	$(UDEV_DIR): packaging/60-pmuctr.rules \
 	$(MODULES_LOAD_DIR): packaging/pmuctr.conf
 
-installer = scripts/install $(if $(filter 1,$(OVERWRITE)),--overwrite) \
-	--version $(VERSION) --libdir '$(LIBDIR)'
+installer = $(PYTHON) scripts/install --version $(VERSION) \
+	--libdir '$(LIBDIR)' $(if $(filter 1,$(OVERWRITE)),--overwrite)
 user-installer = $(installer) --record share/pmuctr/installed-files
-dkms-installer = $(installer) --record $(DKMS_SOURCE)/installed-files \
+# $(call dkms-installer,VERSION)
+dkms-installer = $(installer) --record usr/src/pmuctr-$1/installed-files \
 	--destdir '$(DESTDIR)' --prefix /
 # Only the real system has a linker cache, a kernel and groups to update.
 live = $(if $(DESTDIR),:)
 
-.PHONY: install uninstall dkms-install dkms-uninstall stage guest-files dist deb
+# Removes each other version that dkms-install has put there.
+remove-other-versions = for source in '$(DESTDIR)'/usr/src/pmuctr-*; do \
+	other=$${source\#\#*/pmuctr-}; \
+	[ "$$other" != $(VERSION) ] && [ -e "$$source/installed-files" ] || continue; \
+	$(live) packaging/dkms-setup unregister "$$other" && \
+	$(call dkms-installer,"$$other") || exit; done
+
+.PHONY: install uninstall dkms-install dkms-uninstall stage guest-files dist \
+	deb
 ## install: library, headers, commands and manual (PREFIX, LIBDIR, DESTDIR)
 install: all
 	$(Q)$(user-installer) --destdir '$(DESTDIR)' --prefix '$(PREFIX)' \
@@ -47,13 +56,19 @@ uninstall:
 ## dkms-install: the module through DKMS, its udev rule and its group
 dkms-install:
 	$(Q)$(live) packaging/dkms-setup check $(VERSION)
-	$(Q)$(dkms-installer) $(dkms-files)
+	$(Q)$(remove-other-versions)
+	$(Q)$(call dkms-installer,$(VERSION)) $(dkms-files)
 	$(Q)$(live) packaging/dkms-setup install $(VERSION)
 
 ## dkms-uninstall: remove what dkms-install put there
 dkms-uninstall:
 	$(Q)$(live) packaging/dkms-setup remove $(VERSION)
-	$(Q)$(dkms-installer)
+	$(Q)$(call dkms-installer,$(VERSION))
+
+# The two share folders, so even with -j they take turns, the later one undone
+# first.
+dkms-install: | $(filter install,$(MAKECMDGOALS))
+uninstall: | $(filter dkms-uninstall,$(MAKECMDGOALS))
 
 ## stage: an installed tree with pmuctr.ko, in build/ARCH/stage
 stage: all $(MODULE)

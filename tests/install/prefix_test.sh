@@ -70,6 +70,25 @@ dkms_files_come_and_go() {
 	same root "$(find root)"
 }
 
+dkms_install_replaces_an_older_version() {
+	mkdir -p root/usr/src/pmuctr-0.0.2
+	run_make dkms-install DESTDIR="$PWD/root" VERSION=0.0.1
+	run_make dkms-install DESTDIR="$PWD/root"
+	[ ! -e root/usr/src/pmuctr-0.0.1 ]
+	contains root/etc/udev/rules.d/60-pmuctr.rules 'GROUP="pmuctr"'
+	run_make dkms-uninstall DESTDIR="$PWD/root"
+	same root/usr/src/pmuctr-0.0.2 "$(find root ! -type d -o -empty)"
+}
+
+both_at_once() {
+	mkdir root
+	run_make -j4 dkms-install install DESTDIR="$PWD/root"
+	[ -x root/usr/local/bin/pmuctr ]
+	[ -e root/etc/modules-load.d/pmuctr.conf ]
+	run_make -j4 uninstall dkms-uninstall DESTDIR="$PWD/root"
+	same root "$(find root)"
+}
+
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 check install run_make install PREFIX="$scratch/with space"
@@ -77,5 +96,5 @@ check_users prefix "$scratch/with space"
 check_each uninstall_leaves_only_what_was_there \
 	another_papi_is_not_overwritten uninstall_spares_a_later_papi \
 	every_user_can_read_it each_function_has_its_page another_libdir \
-	dkms_files_come_and_go
+	dkms_files_come_and_go dkms_install_replaces_an_older_version both_at_once
 finish
