@@ -41,7 +41,7 @@ remove-other-versions = for source in '$(DESTDIR)'/usr/src/pmuctr-*; do \
 	$(call dkms-installer,"$$other") || exit; done
 
 .PHONY: install uninstall dkms-install dkms-uninstall stage guest-files dist \
-	deb
+	deb rpm
 ## install: library, headers, commands and manual (PREFIX, LIBDIR, DESTDIR)
 install: all
 	$(Q)$(user-installer) --destdir '$(DESTDIR)' --prefix '$(PREFIX)' \
@@ -94,3 +94,7 @@ dist:
 deb: dist
 	$(Q)scripts/need build deb
 	$(Q)packaging/make-debs $(TARBALL) $(VERSION) build/deb
+
+## rpm: packages for RHEL and Fedora, in build/rpm
+rpm: dist
+	$(Q)packaging/make-rpms $(TARBALL) $(VERSION) build/rpm
