@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Inheritance: a slot for each new task, and the counts of those that left. */
 #include <linux/memcontrol.h>
-#include <linux/sched/mm.h>
 #include <linux/slab.h>
 
 #include "access.h"
+#include "compat/irq_work.h"
+#include "compat/mm.h"
 #include "family.h"
+#include "work.h"
 
 /* The fork probe cannot wait for memory; on PREEMPT_RT it cannot even ask. */
 #define SPARES (IS_ENABLED(CONFIG_PREEMPT_RT) ? 64 : 16)
@@ -108,21 +110,6 @@ static void kick(struct irq_work *work)
 	raw_spin_unlock(&family->kick_lock);
 }
 
-/* Callers hold a slot's lock, which nests inside the runqueue's: no wake-up. */
-static void needs_tending(struct pmuctr_family *family)
-{
-	irq_work_queue(&family->kick);
-}
-
-void pmuctr_family_child_ended(struct pmuctr_family *family,
-			       struct pmuctr_slot *child)
-{
-	if (family->context->keep_tasks)
-		return;
-	llist_add(&child->ended_link, &family->ended);
-	needs_tending(family);
-}
-
 struct birth {
 	struct task_struct *task;
 	struct pmuctr_slot *fresh; /* for when no spare is left */
@@ -133,8 +120,15 @@ static void take_after(struct pmuctr_slot *child,
 {
 	unsigned int i;
 
-	for (i = 0; i < parent->event_count; i++)
-		child->events[i].setting = parent->events[i].setting;
+	for (i = 0; i < parent->event_count; i++) {
+		const struct pmuctr_tally *event = &parent->events[i];
+
+		child->events[i].setting = event->setting;
+		/* KVM starts threads of its own between two entries. */
+		if (parent->in_guest)
+			child->events[i].setting.hw.control &=
+				~event->guest_filter;
+	}
 	pmuctr_slot_clear(child, parent->event_count);
 	child->generation = parent->generation;
 	/* A new task's software counts are zero, so there is none to take off. */
@@ -152,7 +146,7 @@ static void give_birth(struct pmuctr_slot *parent, void *argument)
 
 	if (parent->state == PMUCTR_SLOT_ENDED)
 		return;
-	needs_tending(family);
+	pmuctr_family_needs_tending(family);
 
 	if (pmuctr_account_charge(context->session->account, 1)) {
 		child = take_spare(family);
