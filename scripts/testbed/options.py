@@ -99,8 +99,8 @@ def parser() -> argparse.ArgumentParser:
     add = result.add_argument
     add("--machine", choices=MACHINES, help="default: arm64")
     add("--kernel", metavar="NAME|DIR",
-        help="5.10, 6.1 (default), 6.12, 7.3, rt, 16k, no-perf, debug "
-        "or a build folder")
+        help="5.10, 6.1 (default), 6.12, 7.3, trixie, rt, 16k, no-perf, "
+        "debug or a build folder")
     add("--cpus", type=int, metavar="N", help="default: 1")
     add("--memory", type=int, metavar="MIB",
         help="beyond what the files take; default: 512")

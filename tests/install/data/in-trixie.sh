@@ -18,12 +18,13 @@ nothing_was_set_for_us() {
 a_member_counts() {
 	module_is_ready
 	as_user ./a.out | counts_are_plausible
-	as_user 'pmuctr stat -e instructions -- true' >report 2>&1
-	grep -E '[1-9][0-9,]{4}.* instructions|instructions.* [1-9][0-9,]{4}' report
+	as_user 'pmuctr stat -e PAPI_TOT_INS -- true' >report 2>&1
+	cat report
+	grep -E '[1-9][0-9]*,[0-9,]+ +PAPI_TOT_INS' report
 }
 
 an_outsider_is_refused() {
-	su nobody -s /bin/sh -c 'pmuctr stat -e instructions -- true' 2>advice &&
+	su nobody -s /bin/sh -c 'pmuctr stat -e PAPI_TOT_INS -- true' 2>advice &&
 		return 1
 	contains advice group
 }
