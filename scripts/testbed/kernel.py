@@ -7,7 +7,17 @@ from pathlib import Path
 
 from .host import Error, cached
 
-NAMES = ("5.10", "6.1", "6.12", "7.3", "trixie", "rt", "16k", "no-perf", "debug")
+NAMES = (
+    "5.10",
+    "6.1",
+    "6.12",
+    "7.3",
+    "trixie",
+    "rt",
+    "16k",
+    "no-perf",
+    "debug",
+)
 
 # The modules that a guest loads unless they are built in, in that order.
 VIRTIO = ("virtio/virtio_ring", "virtio/virtio")

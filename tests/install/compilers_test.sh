@@ -12,15 +12,15 @@ old=$scratch/11
 new=$scratch/13
 
 "$PMUCTR_TOP/scripts/need" compilers || bail_out "the compilers"
-root=$(debian_11) && unpack_system "$root" "$old" || bail_out "Debian 11"
-root=$(debian_13_for_developers) && unpack_system "$root" "$new" ||
-	bail_out "Debian 13"
+unpack_system debian_11 "$old"
+unpack_system debian_13_for_developers "$new"
 
 in_checkout() {
 	(cd "$PMUCTR_TOP" && "$@")
 }
 
 # Only a native event would depend on libpfm4.
+# shellcheck disable=SC2016 # for the system's own shell
 describe='for cpu in skx icx spr adl zen2 zen4 n1; do
 		"$0/bin/papi_decode" --cpu $cpu
 	done
@@ -79,7 +79,7 @@ counts_when_built_by_clang() {
 	cd "$PMUCTR_TOP"
 	make -s -j"$(nproc)" CC=clang BUILD=build/clang \
 		build/clang/tests/papi/count_test
-	scripts/vm --machine $machine --cpus 2 \
+	scripts/vm --machine "$machine" --cpus 2 \
 		--make CC=clang --make BUILD=build/clang \
 		--copy build/clang/tests/papi/count_test:/count_test -- /count_test \
 		</dev/null

@@ -10,8 +10,9 @@ unit=$PMUCTR_BUILD/tests/unit
 
 # passes RELEASE TEST
 passes() {
-	tree=$("$PMUCTR_TOP/scripts/debian" --release "$1" unpack $arch libpfm4)
-	export LD_LIBRARY_PATH="$tree/usr/lib/$(uname -m)-linux-gnu"
+	tree=$("$PMUCTR_TOP/scripts/debian" --release "$1" unpack "$arch" libpfm4)
+	LD_LIBRARY_PATH=$tree/usr/lib/$(uname -m)-linux-gnu
+	export LD_LIBRARY_PATH
 	ldd "$unit/programs/event_terms" >libraries
 	contains libraries "$LD_LIBRARY_PATH/libpfm.so.4"
 	cd "$unit"

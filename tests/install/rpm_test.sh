@@ -7,7 +7,7 @@
 
 system=$(mktemp -d)
 trap 'rm -rf "$system"' EXIT
-root=$(debian_11) && unpack_system "$root" "$system" || bail_out "Debian 11"
+unpack_system debian_11 "$system"
 rm "$system"/usr/bin/apt* "$system"/usr/bin/dpkg*
 cp data/stand-in.spec "$system/tmp"
 
@@ -50,6 +50,6 @@ build >"$system/log" 2>&1 || {
 }
 cd "$PMUCTR_TOP" || exit
 make -s module KERNEL=6.1 || bail_out "make module"
-boot_system "$root" 6.1 with-rpm.sh --copy "$system/in:/in" \
+boot_system "$(debian_11)" 6.1 with-rpm.sh --copy "$system/in:/in" \
 	--copy "$(make -s dist):/in/source.tar.gz" \
 	--copy "build/$arch/module/6.1/pmuctr.ko:/in/pmuctr.ko"

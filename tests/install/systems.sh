@@ -39,14 +39,17 @@ debian_13_for_developers() {
 		gcc-13 clang rpm
 }
 
-# unpack_system ROOT FOLDER: with the source in /src.  Only root may make
-# devices, so a file stands in for /dev/null.
+# unpack_system SYSTEM FOLDER: one of those, with the source in /src.  Only root
+# may make devices, so a file stands in for /dev/null.
 unpack_system() {
-	mkdir -p "$2/src" &&
-		tar -xf "$1/root.tar" -C "$2" --no-same-owner --exclude='./dev/?*' &&
-		touch "$2/dev/null" &&
-		tar -xf "$PMUCTR_TOP/$(make -s -C "$PMUCTR_TOP" dist)" -C "$2/src" \
-			--no-same-owner --strip-components=1
+	{
+		mkdir -p "$2/src" &&
+			tar -xf "$($1)/root.tar" -C "$2" --no-same-owner \
+				--exclude='./dev/?*' &&
+			touch "$2/dev/null" &&
+			tar -xf "$PMUCTR_TOP/$(make -s -C "$PMUCTR_TOP" dist)" \
+				-C "$2/src" --no-same-owner --strip-components=1
+	} || bail_out "$1"
 }
 
 # enter FOLDER COMMAND...: runs it in /src there.  This takes no privilege, and

@@ -8,11 +8,10 @@
 system=$(mktemp -d)
 trap 'rm -rf "$system"' EXIT
 debs=$system/src/build/deb
-root=$(debian_13_for_developers) && unpack_system "$root" "$system" ||
-	bail_out "Debian 13"
+unpack_system debian_13_for_developers "$system"
 
 would_install() {
-	"$PMUCTR_TOP/scripts/debian" --release trixie closure $arch "$@"
+	"$PMUCTR_TOP/scripts/debian" --release trixie closure "$arch" "$@"
 }
 
 # StarPU is the one program there that needs PAPI.
@@ -27,7 +26,7 @@ they_serve_a_package_that_needs_papi() {
 
 they_exclude_debians_papi() {
 	for package in libpapi7.1t64 libpapi-dev papi-tools; do
-		would_install "$debs"/*.deb $package >said 2>&1 && return 1
+		would_install "$debs"/*.deb "$package" >said 2>&1 && return 1
 		contains said "broken packages"
 	done
 }
