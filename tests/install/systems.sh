@@ -3,9 +3,10 @@
 # Whole Debian systems, to enter on the host or to boot in a guest.  They have
 # the host's architecture.
 
+# With ERMS, x86 copies and clears memory by the byte, which is slow to emulate.
 case $(uname -m) in
-aarch64) arch=arm64 machine=arm64 disk=virtio-blk-device ;;
-*) arch=x86_64 machine=intel disk=virtio-blk-pci ;;
+aarch64) arch=arm64 machine=arm64 disk=virtio-blk-device faster= ;;
+*) arch=x86_64 machine=intel disk=virtio-blk-pci faster=erms=off ;;
 esac
 
 # bail_out WHY: for a failure before any result.
@@ -29,7 +30,7 @@ debian_11() {
 # The prerequisites in docs/install.md, and what any real system has.
 debian_13() {
 	"$PMUCTR_TOP/scripts/debian" --release trixie root $arch \
-		make gcc libc6-dev python3 libpfm4-dev dkms udev sudo \
+		make gcc libc6-dev python3 libpfm4-dev dkms udev sudo passwd \
 		"$(headers_of trixie)"
 }
 
@@ -72,7 +73,7 @@ boot_system() {
 		bail_out "the kernel $boot_kernel"
 	# shellcheck disable=SC2016 # the guest expands these
 	scripts/vm --machine $machine --kernel "$boot_kernel" --peer \
-		--parallel --cpus 2 --memory 2048 "$@" \
+		--parallel --cpus 2 --memory 2048 ${faster:+--cpu-option $faster} "$@" \
 		--copy "$boot_modules/virtio_blk.ko:/virtio_blk.ko" \
 		--copy tests/install/data:/in --copy tests/support/tap.sh:/in/tap.sh \
 		--copy examples/count.c:/in/count.c --qemu=-drive \

@@ -44,6 +44,7 @@ check_each nothing_was_set_for_us
 # shellcheck disable=SC2016 # a fence of Markdown
 sed -n '/^## Install it/,/^```$/p' /home/user/pmuctr/README.md |
 	sed -n '/^```sh/,$ { /^```/d; s/ *#.*//; /./p }' >/tmp/commands
+check "the README has the commands" contains /tmp/commands dkms-install
 while read -r command; do
 	check "$command" as_user "$command"
 done </tmp/commands

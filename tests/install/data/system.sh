@@ -9,7 +9,8 @@
 inventory() {
 	find / -xdev \( -path /tmp -o -path /run -o -path /var/log \
 		-o -path /var/cache -o -path /var/lib/dpkg -o -path /home \
-		-o -path '*/lib/modules/*/modules.*' -o -name 'mok.*' \) \
+		-o -path '*/lib/modules/*/modules.*' -o -name 'mok.*' \
+		-o -name __pycache__ \) \
 		-prune -o -print | sort
 	cat /etc/group
 }
@@ -35,5 +36,5 @@ counts_are_plausible() {
 }
 
 export SYSTEMD_IGNORE_CHROOT=1
-useradd --create-home user
+useradd --create-home user || exit
 /lib/systemd/systemd-udevd --daemon

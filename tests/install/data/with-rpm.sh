@@ -142,6 +142,9 @@ rpm() {
 	command rpm --dbpath /tmp/rpm --force-debian "$@"
 }
 rpm -i /in/others/base.rpm
+# On RHEL and Fedora, the base system owns these.
+mkdir -p /usr/lib/modules-load.d /usr/lib64/pkgconfig /usr/share/licenses \
+	/usr/share/man/man4
 inventory >/tmp/before
 check_each each_holds_its_files each_names_its_needs they_conflict_with_papi \
 	install_packages they_serve_only_clients_of_their_sonames a_member_counts
