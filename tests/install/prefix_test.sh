@@ -81,12 +81,12 @@ dkms_install_replaces_an_older_version() {
 }
 
 both_at_once() {
-	mkdir root
+	mkdir -p root/usr
 	run_make -j4 dkms-install install DESTDIR="$PWD/root"
 	[ -x root/usr/local/bin/pmuctr ]
 	[ -e root/etc/modules-load.d/pmuctr.conf ]
 	run_make -j4 uninstall dkms-uninstall DESTDIR="$PWD/root"
-	same root "$(find root)"
+	same "root root/usr" "$(find root | xargs)"
 }
 
 scratch=$(mktemp -d)
