@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <linux/kvm.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -21,6 +22,7 @@ extern const char guest_code[], guest_code_end[];
 #ifdef __x86_64__
 __asm__(".pushsection .rodata\n"
 	".code16\n"
+	".globl guest_code, guest_code_end\n"
 	"guest_code:\n"
 	"0:	movl	0x800, %ecx\n"
 	"1:	decl	%ecx\n"
@@ -51,6 +53,7 @@ static void point_at_code(const struct vcpu *vcpu)
 /* The svc goes to offset 0x400 of the vectors, which are at 0. */
 __asm__(".pushsection .rodata\n"
 	".balign 4\n"
+	".globl guest_code, guest_code_end\n"
 	"guest_code:\n"
 	"0:	msr	vbar_el1, xzr\n"
 	"	mov	x1, #0x800\n"
@@ -96,6 +99,15 @@ static void point_at_code(const struct vcpu *vcpu)
 bool kvm_is_available(void)
 {
 	return !access("/dev/kvm", R_OK | W_OK);
+}
+
+bool pmu_filters_guests(void)
+{
+#ifdef __x86_64__
+	if (__builtin_cpu_is("intel"))
+		return false;
+#endif
+	return !getenv("PMUCTR_NO_GUEST_FILTER");
 }
 
 static void add_memory(struct vcpu *vcpu)
