@@ -3,10 +3,9 @@
 # Whole Debian systems, to enter on the host or to boot in a guest.  They have
 # the host's architecture.
 
-# With ERMS, x86 copies and clears memory by the byte, which is slow to emulate.
 case $(uname -m) in
-aarch64) arch=arm64 machine=arm64 disk=virtio-blk-device faster= ;;
-*) arch=x86_64 machine=intel disk=virtio-blk-pci faster=erms=off ;;
+aarch64) arch=arm64 machine=arm64 disk=virtio-blk-device ;;
+*) arch=x86_64 machine=intel disk=virtio-blk-pci ;;
 esac
 
 # bail_out WHY: for a failure before any result.
@@ -73,7 +72,7 @@ boot_system() {
 		bail_out "the kernel $boot_kernel"
 	# shellcheck disable=SC2016 # the guest expands these
 	scripts/vm --machine $machine --kernel "$boot_kernel" --peer \
-		--parallel --cpus 2 --memory 2048 ${faster:+--cpu-option $faster} "$@" \
+		--parallel --cpus 2 --memory 2048 "$@" \
 		--copy "$boot_modules/virtio_blk.ko:/virtio_blk.ko" \
 		--copy tests/install/data:/in --copy tests/support/tap.sh:/in/tap.sh \
 		--copy examples/count.c:/in/count.c --qemu=-drive \
