@@ -86,7 +86,7 @@ both_at_once() {
 	[ -x root/usr/local/bin/pmuctr ]
 	[ -e root/etc/modules-load.d/pmuctr.conf ]
 	run_make -j4 uninstall dkms-uninstall DESTDIR="$PWD/root"
-	same "root root/usr" "$(find root | xargs)"
+	same root/usr "$(find root -mindepth 1)"
 }
 
 scratch=$(mktemp -d)
