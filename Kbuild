@@ -5,7 +5,7 @@ obj-m := pmuctr.o
 pmuctr-y := $(addprefix kmod/, access.o alarm.o budget.o context.o count.o \
 	cpu.o device.o family.o kvm.o lease.o load.o main.o overflow.o power.o \
 	program.o registers.o sched.o share.o slot.o)
-pmuctr-$(and $(CONFIG_HARDLOCKUP_DETECTOR_PERF),$(CONFIG_PROC_SYSCTL)) += \
+pmuctr-$(and $(CONFIG_HARDLOCKUP_DETECTOR_PERF),$(CONFIG_SYSCTL)) += \
 	kmod/watchdog.o
 pmuctr-$(CONFIG_X86_64) += $(addprefix arch/x86/kmod/, amd.o intel.o lease.o \
 	pmu.o rdpmc.o)

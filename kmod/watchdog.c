@@ -46,15 +46,21 @@ static bool stays_on;
 static int access_setting(int mode, char *digit)
 {
 	struct file *file = file_open_root_mnt(proc, SETTING, mode, 0);
+	ssize_t result = PTR_ERR_OR_ZERO(file);
 	loff_t position = 0;
-	ssize_t result;
 
-	if (IS_ERR(file))
-		return PTR_ERR(file);
-	result = mode == O_RDONLY ? kernel_read(file, digit, 1, &position) :
-				    kernel_write(file, digit, 1, &position);
-	fput(file);
-	return min_t(ssize_t, result, 0);
+	if (!result) {
+		result = mode == O_RDONLY ?
+				 kernel_read(file, digit, 1, &position) :
+				 kernel_write(file, digit, 1, &position);
+		fput(file);
+	}
+	if (result >= 0)
+		return 0;
+	pr_warn_ratelimited("cannot %s kernel.nmi_watchdog: %pe\n",
+			    mode == O_RDONLY ? "read" : "write",
+			    ERR_PTR(result));
+	return result;
 }
 
 /* A read shows its state, which is off too if kernel.watchdog is. */
@@ -68,13 +74,8 @@ static bool is_on(void)
 static int turn(bool on)
 {
 	char digit = on ? '1' : '0';
-	int error = access_setting(O_WRONLY, &digit);
 
-	if (error)
-		pr_warn_ratelimited(
-			"cannot set kernel.nmi_watchdog to %c: %pe\n", digit,
-			ERR_PTR(error));
-	return error;
+	return access_setting(O_WRONLY, &digit);
 }
 
 void pmuctr_watchdog_resume_later(void)

@@ -3,7 +3,7 @@
 #define PMUCTR_WATCHDOG_H
 
 /* Only this kind of hard-lockup detector uses the PMU. */
-#if defined(CONFIG_HARDLOCKUP_DETECTOR_PERF) && defined(CONFIG_PROC_SYSCTL)
+#if defined(CONFIG_HARDLOCKUP_DETECTOR_PERF) && defined(CONFIG_SYSCTL)
 #define PMUCTR_HAS_WATCHDOG true
 
 int pmuctr_watchdog_init(void);
