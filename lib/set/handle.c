@@ -129,9 +129,14 @@ void pc_set_destroy(struct pc_set *set)
 
 static bool is_callers(const struct pc_set *set)
 {
-	return set->creator == pc_token() &&
-	       (pc_set_state(set) < PC_RUNNING ||
-		!set->component->runs_elsewhere(set));
+	unsigned int creator;
+
+	/* The creator is stored under this lock, and not under the set's. */
+	pc_library_lock();
+	creator = set->creator;
+	pc_library_unlock();
+	return creator == pc_token() && (pc_set_state(set) < PC_RUNNING ||
+					 !set->component->runs_elsewhere(set));
 }
 
 void pc_sets_destroy(bool own_only)
