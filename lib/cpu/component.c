@@ -243,7 +243,9 @@ static void leave_thread(void)
 	pc_debug_suspend();
 	if (set && !pc_set_get(set->handle, PC_CHANGE, &set)) {
 		if (thread->running == set) {
-			if (pc_cpu_part(set)->target == PMUCTR_TARGET_SELF)
+			/* A start cut short leaves the set stopped. */
+			if (pc_set_state(set) == PC_RUNNING &&
+			    pc_cpu_part(set)->target == PMUCTR_TARGET_SELF)
 				pc_set_end(set);
 			thread->running = NULL;
 			set->loan = PC_KEPT;
