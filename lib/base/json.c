@@ -15,12 +15,13 @@ static void write_string(FILE *out, const char *text)
 		unsigned char byte = *text;
 
 		/* Most text is ASCII, and needs no conversion. */
-		if (byte >= 0x80 && !utf8) {
-			utf8 = pc_text_to_utf8(text);
-			text = utf8 ? utf8 : text;
-			byte = utf8 ? *text : '?';
+		if (byte >= 0x80 && !utf8 && (utf8 = pc_text_to_utf8(text))) {
+			text = utf8;
+			byte = *text;
 		}
-		if (byte < ' ' || byte == 0x7f)
+		if (byte >= 0x80 && !utf8)
+			fprintf(out, "\\\\x%02x", byte);
+		else if (byte < ' ' || byte == 0x7f)
 			fprintf(out, "\\u%04x", byte);
 		else if (byte == '"' || byte == '\\')
 			fprintf(out, "\\%c", byte);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "common/output.h"
 
-#include <err.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,10 +25,8 @@ static int write_escaped(FILE *out, const char *text, const char *special,
 	bool in_control = false;
 	int characters = 0;
 
-	/* errx() gives up, since die() would write through here again. */
-	if (!utf8)
-		errx(EXIT_FAILURE, "out of memory");
-	for (const char *at = utf8; *at; at++) {
+	/* Without memory for the copy, every byte past ASCII is spelt out. */
+	for (const char *at = utf8 ? utf8 : text; *at; at++) {
 		const char *match = strchr(special, *at);
 		bool continues = (*at & 0xc0) == 0x80;
 
@@ -38,7 +35,7 @@ static int write_escaped(FILE *out, const char *text, const char *special,
 		if (match) {
 			characters += fprintf(out, "%s",
 					      replacements[match - special]);
-		} else if (in_control) {
+		} else if (in_control || (!utf8 && (*at & 0x80))) {
 			characters += fprintf(out, "\\x%02x", *at & 0xff);
 		} else {
 			fputc(*at, out);
