@@ -87,7 +87,7 @@ bool pc_machine_imagine(struct pc_machine *machine, const char *name)
 		const struct pc_model *model = model_named(name, length);
 
 		if (!model || machine->pmu.kind_count == PMUCTR_MAX_KINDS ||
-		    (several && model->cpu.vendor != PMUCTR_VENDOR_ARM))
+		    (several && pc_arch_of(model->cpu.vendor) != PC_ARCH_ARM64))
 			return false;
 		add_imagined_kinds(machine, model);
 		name += length;

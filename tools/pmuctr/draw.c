@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "api/commands.h"
 #include "common/cli.h"
 #include "pmuctr/layout.h"
 
@@ -107,10 +108,12 @@ void print_counters(enum pmuctr_vendor vendor, uint64_t counters)
 		fputs(separator, stdout);
 		if (first < PMUCTR_FIXED)
 			printf("%d", first);
-		else if (vendor == PMUCTR_VENDOR_ARM)
+		else if (pc_arch_of(vendor) == PC_ARCH_ARM64)
 			fputs("the cycle counter", stdout);
-		else
+		else if (pc_arch_of(vendor) == PC_ARCH_X86)
 			printf("fixed %d", first - PMUCTR_FIXED);
+		else
+			printf("special %d", first - PMUCTR_FIXED);
 		if (last > first)
 			printf("-%d", last % PMUCTR_FIXED);
 		separator = ", ";
@@ -121,7 +124,7 @@ void print_counters(enum pmuctr_vendor vendor, uint64_t counters)
 void print_counter_bits(enum pmuctr_vendor vendor, uint64_t value,
 			uint64_t present)
 {
-	if (vendor == PMUCTR_VENDOR_ARM && value >> ARM_CYCLE_BIT & 1)
+	if (pc_arch_of(vendor) == PC_ARCH_ARM64 && value >> ARM_CYCLE_BIT & 1)
 		value |= 1ULL << PMUCTR_FIXED;
 	if (!(value & present))
 		return;

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "api/commands.h"
+
 #define BIT(n) (1ULL << (n))
 
 #define X86_USER BIT(16)
@@ -130,16 +132,14 @@ static struct selector encode_arm(const struct pmuctr_event *event)
 }
 
 /* The interrupt is always on: it extends the counter to 64 bits. */
-struct selector encode_event(enum pmuctr_vendor vendor,
-			     const struct pmuctr_event *event)
+static struct selector encode_x86(enum pmuctr_vendor vendor,
+				  const struct pmuctr_event *event)
 {
 	bool user = event->flags & PMUCTR_EVENT_USER;
 	bool kernel = event->flags & PMUCTR_EVENT_KERNEL;
 	int fixed = event->counter - PMUCTR_FIXED;
 	uint64_t value;
 
-	if (vendor == PMUCTR_VENDOR_ARM)
-		return encode_arm(event);
 	if (fixed >= 0) {
 		value = FIXED_INTERRUPT | (user ? FIXED_USER : 0) |
 			(kernel ? FIXED_KERNEL : 0);
@@ -152,6 +152,22 @@ struct selector encode_event(enum pmuctr_vendor vendor,
 	if (vendor == PMUCTR_VENDOR_AMD)
 		return (struct selector){ "PERF_CTL<n>", amd_select, value };
 	return (struct selector){ "IA32_PERFEVTSEL<n>", intel_select, value };
+}
+
+struct selector encode_event(enum pmuctr_vendor vendor,
+			     const struct pmuctr_event *event)
+{
+	static const struct field no_fields[] = { {} };
+
+	switch (pc_arch_of(vendor)) {
+	case PC_ARCH_X86:
+		return encode_x86(vendor, event);
+	case PC_ARCH_ARM64:
+		return encode_arm(event);
+	case PC_ARCH_UNKNOWN:
+		break;
+	}
+	return (struct selector){ "unknown", no_fields, event->code };
 }
 
 const struct field *register_layout(enum pmuctr_vendor vendor,
@@ -174,19 +190,21 @@ bool is_enabled(enum pmuctr_vendor vendor,
 		const struct pmuctr_register *registers, unsigned int count,
 		int counter)
 {
+	enum pc_arch arch = pc_arch_of(vendor);
 	int fixed = counter - PMUCTR_FIXED;
 
 	for (const struct pmuctr_register *r = registers; r < registers + count;
 	     r++) {
-		if (vendor == PMUCTR_VENDOR_ARM) {
+		if (arch == PC_ARCH_ARM64) {
 			if (!strcmp(r->name, "PMCNTENSET_EL0"))
 				return r->value &
 				       BIT(fixed < 0 ? counter : ARM_CYCLE_BIT);
-		} else if (fixed >= 0) {
+		} else if (arch == PC_ARCH_X86 && fixed >= 0) {
 			if (register_layout(vendor, r) == intel_all_fixed)
 				return r->value >> FIXED_BITS * fixed &
 				       (FIXED_USER | FIXED_KERNEL);
-		} else if (r->role == PMUCTR_REGISTER_SELECT &&
+		} else if (arch == PC_ARCH_X86 &&
+			   r->role == PMUCTR_REGISTER_SELECT &&
 			   r->counter == counter) {
 			return r->value & X86_ENABLE;
 		}
