@@ -3,8 +3,6 @@
 #include <sys/time.h>
 
 #include "api/api.h"
-#include "cpu/cpu.h"
-#include "multiplex/multiplex.h"
 #include "overflow/watch.h"
 #include "set/handle.h"
 #include "system/system.h"
@@ -39,27 +37,29 @@ static int set_default(int index, int option, const PAPI_option_t *value)
 	return pc_components[index]->set_default(option, value);
 }
 
-static int set_time(atomic_int *setting, int ns, int usual)
+static int set_time(int option, int ns, const PAPI_option_t *value)
 {
 	if (ns < 0)
 		return pc_fail_because(
 			PAPI_EINVAL,
 			"%d ns is no interval; 0 selects the default", ns);
-	*setting = ns ? ns : usual;
+	if (option == PAPI_DEF_MPX_NS)
+		return set_default(PC_CPU_COMPONENT, option, value);
+	pc_poll_ns = ns ? ns : PC_DEFAULT_POLL_NS;
 	return PAPI_OK;
 }
 
-static int set_itimer(const PAPI_itimer_option_t *option)
+static int set_itimer(const PAPI_option_t *value)
 {
-	int number = option->itimer_num;
+	int number = value->itimer.itimer_num, ns = value->itimer.ns;
 	int error;
 
 	if (number < ITIMER_REAL || number > ITIMER_PROF ||
-	    option->itimer_sig != timer_signals[number])
+	    value->itimer.itimer_sig != timer_signals[number])
 		return pc_fail_because(
 			PAPI_EINVAL,
 			"give ITIMER_REAL with SIGALRM, ITIMER_VIRTUAL with SIGVTALRM, or ITIMER_PROF with SIGPROF");
-	error = option->ns ? set_time(&pc_poll_ns, option->ns, 0) : PAPI_OK;
+	error = ns ? set_time(PAPI_DEF_ITIMER_NS, ns, value) : PAPI_OK;
 	if (!error)
 		pc_poll_timer = number;
 	return error;
@@ -98,13 +98,11 @@ static int set_library_option(int option, const PAPI_option_t *value)
 		return set_default(value->defgranularity.def_cidx, option,
 				   value);
 	case PAPI_DEF_MPX_NS:
-		return set_time(&pc_default_turn_ns, value->multiplex.ns,
-				PC_DEFAULT_TURN_NS);
+		return set_time(option, value->multiplex.ns, value);
 	case PAPI_DEF_ITIMER_NS:
-		return set_time(&pc_poll_ns, value->itimer.ns,
-				PC_DEFAULT_POLL_NS);
+		return set_time(option, value->itimer.ns, value);
 	case PAPI_DEF_ITIMER:
-		return set_itimer(&value->itimer);
+		return set_itimer(value);
 	case PAPI_USER_EVENTS_FILE:
 		return pc_events_load_file(value->events_file);
 	default:
@@ -142,7 +140,8 @@ static int get_library_option(int option, PAPI_option_t *value)
 		pc_debug_get(&value->debug);
 		return PAPI_OK;
 	case PAPI_DEF_MPX_NS:
-		value->multiplex.ns = pc_default_turn_ns;
+		value->multiplex.ns =
+			pc_components[PC_CPU_COMPONENT]->query(option);
 		return PAPI_OK;
 	case PAPI_DEF_ITIMER_NS:
 	case PAPI_DEF_ITIMER:

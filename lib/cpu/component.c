@@ -2,7 +2,6 @@
 /* The processor's table of operations. Each run is direct or multiplexed. */
 #include <errno.h>
 
-#include "cpu/cpu.h"
 #include "cpu/part.h"
 
 static void drop_multiplex(struct pc_set *set)

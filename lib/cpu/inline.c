@@ -10,7 +10,7 @@ static int read_checked(int handle, long long *values, int count, bool running)
 	if (error)
 		return error;
 	/* The set keeps to the first window, the only one that is inlined. */
-	if (pc_cpu_part(set))
+	if (set->component == &pc_cpu_component)
 		pc_cpu_part(set)->direct.alone = true;
 	if (count != set->event_count)
 		error = pc_fail_because(PAPI_EINVAL,

@@ -2,13 +2,14 @@
 /* What the processor's component offers, and the options of its sets. */
 #include <stdio.h>
 
-#include "cpu/cpu.h"
 #include "cpu/part.h"
+
+#define DEFAULT_TURN_NS 10000000
 
 /* The defaults outlast a shutdown, as in PAPI. */
 static atomic_int default_domain = PAPI_DOM_USER;
 static atomic_int default_granularity = PAPI_GRN_THR;
-atomic_int pc_default_turn_ns = PC_DEFAULT_TURN_NS;
+static atomic_int default_turn_ns = DEFAULT_TURN_NS;
 
 PAPI_component_info_t pc_cpu_info = {
 	/* Tools know the processor's component by this name. */
@@ -70,6 +71,8 @@ int pc_cpu_query(int option)
 		return count_counters();
 	if (option == PAPI_MAX_MPX_CTRS)
 		return PC_SET_MAX_EVENTS;
+	if (option == PAPI_DEF_MPX_NS)
+		return default_turn_ns;
 	return option == PAPI_DEFDOM ? default_domain : default_granularity;
 }
 
@@ -108,15 +111,17 @@ static int check_granularity(int granularity)
 
 int pc_cpu_set_default(int option, const PAPI_option_t *value)
 {
-	bool is_domain = option == PAPI_DEFDOM;
-	int setting = is_domain ? value->defdomain.domain :
-				  value->defgranularity.granularity;
-	int error = is_domain ?
-			    check_domain(&setting, PAPI_EINVAL, PAPI_ENOSUPP) :
-			    check_granularity(setting);
+	int granularity = value->defgranularity.granularity;
+	int domain = value->defdomain.domain, error = PAPI_OK;
 
-	if (!error)
-		*(is_domain ? &default_domain : &default_granularity) = setting;
+	if (option == PAPI_DEF_MPX_NS)
+		default_turn_ns = value->multiplex.ns ?: DEFAULT_TURN_NS;
+	else if (option == PAPI_DEFDOM &&
+		 !(error = check_domain(&domain, PAPI_EINVAL, PAPI_ENOSUPP)))
+		default_domain = domain;
+	else if (option == PAPI_DEFGRN &&
+		 !(error = check_granularity(granularity)))
+		default_granularity = granularity;
 	return error;
 }
 
@@ -160,7 +165,7 @@ static int set_multiplex(struct pc_set *set, int ns, int flags)
 			"multiplexing takes a time of 0 or more, and no flag but PAPI_MULTIPLEX_FORCE_SW");
 	pc_set_change(set);
 	cpu->state_bits |= PAPI_MULTIPLEXING;
-	cpu->multiplex_ns = ns ? ns : pc_default_turn_ns;
+	cpu->multiplex_ns = ns ? ns : default_turn_ns;
 	cpu->multiplex_flags = flags;
 	if (cpu->open_flags & PMUCTR_OPEN_INHERIT)
 		error = pc_target_renew(set);

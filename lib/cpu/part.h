@@ -2,6 +2,7 @@
 /* The processor's part of an event set, and what this folder's files share. */
 #pragma once
 
+#include "cpu/cpu.h"
 #include "cpu/thread.h"
 #include "multiplex/multiplex.h"
 #include "set/handle.h"

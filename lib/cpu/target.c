@@ -201,6 +201,8 @@ int pc_set_follow(int handle, int tid, unsigned int how)
 
 	if (error)
 		return error;
+	if (set->component != &pc_cpu_component)
+		return pc_set_put(set, pc_fail(PAPI_ECMP));
 	error = retarget(set, PMUCTR_TARGET_TASK, tid, flags);
 	if (!error) {
 		pc_cpu_part(set)->state_bits |= PAPI_ATTACHED;
@@ -216,6 +218,8 @@ static int read_task(struct pc_set *set, unsigned int task,
 	struct pc_cpu_part *cpu = pc_cpu_part(set);
 	int error;
 
+	if (set->component != &pc_cpu_component)
+		return pc_fail(PAPI_ECMP);
 	if (cpu->target == PMUCTR_TARGET_SELF || !cpu->started)
 		return pc_fail(PAPI_ENOTRUN);
 	if (values && cpu->multiplex)

@@ -8,8 +8,6 @@
 #include "driver/driver.h"
 #include "set/set.h"
 
-#define PC_DEFAULT_TURN_NS 10000000
-
 /* What to count and where. It stays as it is from start to stop. */
 struct pc_multiplex_job {
 	const struct pc_set *set;

@@ -27,7 +27,7 @@ struct pc_component {
 	void (*after_fork)(void);
 	/* The calling thread ends or unregisters, or shuts the library down. */
 	void (*leave_thread)(void);
-	/* The answer to PAPI_MAX_HWCTRS, _MAX_MPX_CTRS, _DEFDOM or _DEFGRN. */
+	/* PAPI_MAX_HWCTRS, _MAX_MPX_CTRS, _DEFDOM, _DEFGRN or _DEF_MPX_NS. */
 	int (*query)(int option);
 	int (*set_default)(int option, const PAPI_option_t *value);
 
