@@ -405,4 +405,21 @@ TEST(a_set_goes_from_taking_turns_to_fitting_and_back)
 	EXPECT_EQ(0, fake_open_contexts());
 }
 
+TEST(counts_that_include_a_guest_are_reported_as_lost)
+{
+	int set = PAPI_NULL;
+	long long value;
+
+	start_library();
+	ASSERT_EQ(PAPI_OK, PAPI_create_eventset(&set));
+	ASSERT_EQ(PAPI_OK, PAPI_add_event(set, codes[0]));
+	ASSERT_EQ(PAPI_OK, PAPI_attach(set, target));
+	ASSERT_EQ(PAPI_OK, PAPI_start(set));
+	EXPECT_EQ(PAPI_OK, PAPI_read(set, &value));
+	fake.status = PMUCTR_STATUS_GUEST;
+	EXPECT_EQ(PAPI_ECLOST, PAPI_read(set, &value));
+	EXPECT_EQ(PAPI_ECLOST, PAPI_stop(set, &value));
+	PAPI_shutdown();
+}
+
 TEST_HARNESS_MAIN

@@ -141,6 +141,7 @@ static void give_counts(const struct context *c, uint64_t address)
 		return;
 	*counts = c->counts;
 	counts->status = c->counting ? PMUCTR_STATUS_COUNTING : 0;
+	counts->status |= fake.status;
 }
 
 static int configure(struct context *c, const struct pmuctr_config *config)

@@ -15,6 +15,7 @@
 struct fake {
 	struct pmuctr_info info; /* set this before PAPI_library_init() */
 	int refusal; /* the errno of each configuration, or 0 */
+	uint32_t status; /* PMUCTR_STATUS_* to add to all counts */
 	/* How often each has happened. */
 	unsigned long refusals, counter_reads, module_reads, parkings;
 };
