@@ -31,7 +31,7 @@ static void stop_library(void)
 
 static int start_library(void)
 {
-	int error = pc_watch_process(after_fork, pc_members_exit);
+	int error = pc_hook_process(after_fork, pc_members_exit);
 
 	if (!error)
 		error = pc_components_init();

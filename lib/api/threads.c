@@ -38,7 +38,7 @@ __attribute__((noinline)) static int add_member(void)
 {
 	id_function get_id = thread_id;
 	struct pc_member *member;
-	int error = pc_watch_thread();
+	int error = pc_hook_thread();
 
 	if (error)
 		return error;

@@ -23,7 +23,7 @@ static inline uint64_t pc_monotonic_ns(void)
 	return pc_clock_ns(CLOCK_MONOTONIC);
 }
 
-/* Sleeps with a lock held: unlike nanosleep(), it cannot be cancelled. */
+/* A pause is safe under a lock: unlike nanosleep(), it is uncancellable. */
 static inline void pc_pause(long ns)
 {
 	const struct timespec moment = { .tv_nsec = ns };

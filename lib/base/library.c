@@ -56,7 +56,7 @@ void pc_handle_fork(void)
 	pc_unlock(&fork_mark->lock);
 }
 
-int pc_watch_process(void (*after_fork)(void), void (*thread_exit)(void))
+int pc_hook_process(void (*after_fork)(void), void (*thread_exit)(void))
 {
 	struct fork_mark *mark;
 
@@ -86,14 +86,14 @@ static void at_thread_exit(void *round)
 	exit_hook();
 }
 
-int pc_watch_thread(void)
+int pc_hook_thread(void)
 {
-	bool watched;
+	bool hooked;
 
 	pc_library_lock();
 	if (!have_exit_key)
 		have_exit_key = !pthread_key_create(&exit_key, at_thread_exit);
-	watched = have_exit_key && !pthread_setspecific(exit_key, &exit_key);
+	hooked = have_exit_key && !pthread_setspecific(exit_key, &exit_key);
 	pc_library_unlock();
-	return watched ? PAPI_OK : pc_fail(PAPI_ENOMEM);
+	return hooked ? PAPI_OK : pc_fail(PAPI_ENOMEM);
 }

@@ -12,10 +12,10 @@
 
 /*
  * For PAPI_library_init(). @after_fork then runs in a child's first call, with
- * the library lock usable, and @thread_exit in each watched thread as it ends.
+ * the library lock usable, and @thread_exit in each hooked thread as it ends.
  */
-int pc_watch_process(void (*after_fork)(void), void (*thread_exit)(void));
-int pc_watch_thread(void);
+int pc_hook_process(void (*after_fork)(void), void (*thread_exit)(void));
+int pc_hook_thread(void);
 
 /* True from PAPI_library_init() to PAPI_shutdown(); a child inherits it. */
 extern atomic_bool pc_is_initialized;

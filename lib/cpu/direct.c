@@ -67,12 +67,12 @@ static void evaluate(const struct pc_set *set, const struct pc_totals *now,
 	     i++)
 		software[i] = now->software[i] - base->software[i];
 	for (int i = 0; i < set->event_count; i++) {
-		const struct pc_set_event *entry = &set->events[i];
+		const struct pc_set_event *added = &set->events[i];
 
-		values[i] = entry->event->plain ?
-				    (long long)terms[entry->term_index[0]] :
-				    pc_event_value(entry->event, terms,
-						   entry->term_index, software);
+		values[i] = added->event->plain ?
+				    (long long)terms[added->term_index[0]] :
+				    pc_event_value(added->event, terms,
+						   added->term_index, software);
 	}
 }
 

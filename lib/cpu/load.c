@@ -23,7 +23,7 @@ bool pc_load_assign(struct pc_set *set, uint64_t taken)
 	bool low = cpu->target == PMUCTR_TARGET_SELF && !set->watcher;
 	enum pc_fit fit = pc_assign(set->terms, set->term_count, taken,
 				    low ? PC_PLACE_IN_ORDER : PC_PLACE_FROM_TOP,
-				    pc_cpu_modes(cpu), direct->events);
+				    pc_cpu_modes(cpu), direct->assignment);
 
 	direct->in_order = fit == PC_FIT_IN_ORDER;
 	direct->displaced = taken != 0;
@@ -41,20 +41,21 @@ static inline void study(struct pc_set *set)
 	bool plain = set->event_count == set->term_count;
 
 	for (int i = 0; i < set->event_count; i++) {
-		const struct pc_set_event *entry = &set->events[i];
+		const struct pc_set_event *added = &set->events[i];
 		uint64_t period = set->watcher ? set->watcher->period(set, i) :
 						 0;
 
-		software |= entry->event->software;
-		plain = plain && entry->event->plain &&
-			entry->term_index[0] == i;
+		software |= added->event->software;
+		plain = plain && added->event->plain &&
+			added->term_index[0] == i;
 		if (pc_likely(!period))
 			continue;
-		for (int k = 0; k < entry->event->term_count; k++)
-			direct->events[entry->term_index[k]].period = period;
+		for (int k = 0; k < added->event->term_count; k++)
+			direct->assignment[added->term_index[k]].period =
+				period;
 	}
 	for (int i = 0; i < set->term_count; i++)
-		modes |= direct->events[i].flags;
+		modes |= direct->assignment[i].flags;
 	direct->plain = plain;
 	direct->uses_software = software;
 	direct->reads_page = cpu->target == PMUCTR_TARGET_SELF && !software;
@@ -90,8 +91,8 @@ bool pc_load_prepare(struct pc_set *set)
 static inline bool is_loaded_at(const struct pc_set *set,
 				const struct pc_loaded *loaded, int first)
 {
-	const struct pmuctr_event *ours = pc_cpu_part(set)->direct.events;
-	const struct pmuctr_event *theirs = loaded->events + first;
+	const struct pmuctr_event *ours = pc_cpu_part(set)->direct.assignment;
+	const struct pmuctr_event *theirs = loaded->assignment + first;
 
 	for (int left = set->term_count; left; left--, ours++, theirs++) {
 		if (ours->code != theirs->code ||
@@ -110,7 +111,8 @@ static inline bool can_share(const struct pc_set *set)
 	return direct->stays && direct->in_order && !direct->alone &&
 	       set->term_count && set->term_count <= PC_WINDOW &&
 	       /* In order, only the last term can take a pair of counters. */
-	       !(direct->events[set->term_count - 1].flags & PMUCTR_EVENT_PAIR);
+	       !(direct->assignment[set->term_count - 1].flags &
+		 PMUCTR_EVENT_PAIR);
 }
 
 bool pc_load_is_present(struct pc_set *set)
@@ -151,7 +153,7 @@ static int load(struct pc_set *set, int first, uint64_t *taken)
 			 (direct->reads_page ? PMUCTR_CONFIG_USER_READ : 0),
 		.event_count = first + set->term_count,
 		.signal = set->watcher ? set->watcher->signal : 0,
-		.events = (uintptr_t)direct->events,
+		.events = (uintptr_t)direct->assignment,
 	};
 	struct pc_loaded *loaded =
 		cpu->target == PMUCTR_TARGET_SELF ? &cpu->thread->loaded : NULL;
@@ -160,13 +162,14 @@ static int load(struct pc_set *set, int first, uint64_t *taken)
 	direct->first = (uint8_t)first;
 	if (loaded) {
 		for (int i = 0; i < set->term_count; i++) {
-			struct pmuctr_event *event = &loaded->events[first + i];
+			struct pmuctr_event *event =
+				&loaded->assignment[first + i];
 
-			*event = direct->events[i];
+			*event = direct->assignment[i];
 			event->counter += first;
 			loaded->counters[first + i] = event->counter;
 		}
-		config.events = (uintptr_t)loaded->events;
+		config.events = (uintptr_t)loaded->assignment;
 	}
 	error = pc_driver_configure(&cpu->context, &config);
 	*taken = config.taken;

@@ -18,11 +18,11 @@ struct pc_totals {
 
 /* For counting all terms at once. */
 struct pc_direct {
-	bool assigned; /* events[] is up to date */
+	bool assigned; /* assignment[] is up to date */
 	bool displaced; /* it avoids counters that others held */
 	bool watched; /* it was made for a set with a watcher */
 	bool in_order; /* term i is on counter i */
-	bool studied; /* the next four are up to date with events[] */
+	bool studied; /* the next four are up to date with assignment[] */
 	bool plain; /* event i is term i */
 	bool uses_software;
 	bool reads_page; /* the counted thread can do without the module */
@@ -31,7 +31,7 @@ struct pc_direct {
 	uint8_t first; /* term i is the module's event first + i */
 	/* One of the two bases, so that a handler never sees half a reset. */
 	struct pc_totals *volatile base;
-	struct pmuctr_event events[PMUCTR_MAX_EVENTS];
+	struct pmuctr_event assignment[PMUCTR_MAX_EVENTS];
 	struct pc_totals bases[2];
 };
 

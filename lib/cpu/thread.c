@@ -44,7 +44,7 @@ static struct pc_thread *allocate(void)
 int pc_thread_create(void)
 {
 	struct pc_thread *thread;
-	int error = pc_watch_thread();
+	int error = pc_hook_thread();
 
 	if (error)
 		return error;

@@ -18,7 +18,7 @@ struct pc_fast_calls {
 
 /* The configuration that the thread's last start left in its context. */
 struct pc_loaded {
-	/* How many of the events another start may use; often 0. */
+	/* How much of the assignment another start may use; often 0. */
 	int count;
 	/* Another set may be loaded after it. */
 	bool shareable;
@@ -29,7 +29,7 @@ struct pc_loaded {
 	int repeats;
 	const struct pc_set *last, *before_last;
 	uint8_t counters[PMUCTR_MAX_EVENTS];
-	struct pmuctr_event events[PMUCTR_MAX_EVENTS];
+	struct pmuctr_event assignment[PMUCTR_MAX_EVENTS];
 };
 
 /* The thread's CPU time, as a function of the tick counter. */

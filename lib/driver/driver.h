@@ -63,7 +63,7 @@ static inline bool pc_driver_surely_reaches(const struct pc_context *context)
 /* From explain.c: why open() failed. Fills @text, returns PAPI's code. */
 int pc_driver_explain_open(int error, char *text, size_t size);
 
-/* From the same: records why PMUCTR_IOC_OPEN failed, returns PAPI's code. */
+/* From explain.c: records why PMUCTR_IOC_OPEN failed, returns PAPI's code. */
 int pc_driver_fail_target(int error, const struct pmuctr_open *request);
 
 /* From the architecture's obstacle.c: why the module cannot load, or NULL. */

@@ -37,7 +37,7 @@ static bool extend(const struct draft *draft, const struct pc_group *group,
 	}
 	return pc_assign(terms, result->term_count, draft->grouping.avoided,
 			 PC_PLACE_FROM_TOP, draft->modes,
-			 result->events) != PC_NO_FIT;
+			 result->assignment) != PC_NO_FIT;
 }
 
 static int open_group(struct pc_grouping *grouping)
@@ -173,7 +173,7 @@ int pc_make_groups(const struct pc_set *set, unsigned int modes, uint64_t taken,
 			group->counts[j] =
 				has_all_terms(group, &set->events[j]);
 		draft.grouping.counters |=
-			pc_counters_used(group->events, group->term_count);
+			pc_counters_used(group->assignment, group->term_count);
 	}
 	*grouping = draft.grouping;
 	return PAPI_OK;

@@ -8,11 +8,11 @@
 
 struct pc_group {
 	unsigned int term_count;
-	/* For each of the set's terms, its index in @events, or PC_ABSENT. */
+	/* Each of the set's terms has an index in @assignment, or PC_ABSENT. */
 	uint8_t place[PC_SET_MAX_TERMS];
 	/* For each of the set's events, whether all of its terms are here. */
 	bool counts[PC_SET_MAX_EVENTS];
-	struct pmuctr_event events[PMUCTR_MAX_EVENTS];
+	struct pmuctr_event assignment[PMUCTR_MAX_EVENTS];
 };
 
 struct pc_grouping {

@@ -14,7 +14,7 @@ static int configure(const struct pc_rotation *rotation,
 		     const struct pc_group *group, struct pmuctr_config *config)
 {
 	config->event_count = group->term_count;
-	config->events = (uintptr_t)group->events;
+	config->events = (uintptr_t)group->assignment;
 	config->spare = rotation->grouping.counters;
 	return pc_driver_configure(rotation->job.context, config);
 }

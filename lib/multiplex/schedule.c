@@ -5,11 +5,11 @@
 
 #include "base/random.h"
 
-uint64_t pc_turn_mean(uint64_t slice, uint64_t age)
+uint64_t pc_turn_mean(uint64_t turn_ns, uint64_t age)
 {
 	uint64_t grown = MAX(age / PC_TURNS_PER_AGE, PC_TURN_FIRST_NS);
 
-	return MAX(MIN(grown, slice), PC_TURN_SHORTEST_NS);
+	return MAX(MIN(grown, turn_ns), PC_TURN_SHORTEST_NS);
 }
 
 uint64_t pc_turn_length(uint64_t mean, uint64_t *random)

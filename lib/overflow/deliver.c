@@ -17,7 +17,7 @@ static struct sigaction displaced;
 atomic_int pc_poll_timer = ITIMER_PROF, pc_poll_ns = PC_DEFAULT_POLL_NS;
 
 static __thread struct {
-	/* Of the last watched set that this thread started. */
+	/* The signal serves one component: that of the last watched start. */
 	const struct pc_component *component;
 	struct pc_pace pace;
 	bool in_handler;
@@ -154,7 +154,7 @@ static void call_handler(struct pc_set *set, ucontext_t *frame)
 	if (!vector)
 		return;
 	called = pc_monotonic_ns();
-	if (!pc_pace_admit(&local.pace, digest(frame), vector, called)) {
+	if (!pc_pace_allow(&local.pace, digest(frame), vector, called)) {
 		give_up_waiting(watch);
 		return;
 	}

@@ -23,7 +23,7 @@ struct pc_pace {
 };
 
 /* Whether the handler may be called for @vector. */
-static inline bool pc_pace_admit(struct pc_pace *pace, uint64_t registers,
+static inline bool pc_pace_allow(struct pc_pace *pace, uint64_t registers,
 				 uint64_t vector, uint64_t now)
 {
 	uint64_t fair = pace->returned + pace->busy + PC_PACE_MARGIN_NS;

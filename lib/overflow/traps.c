@@ -67,7 +67,7 @@ static void removing(struct pc_set *set, int index)
 	publish(set);
 }
 
-static void release(struct pc_set *set)
+static void clearing(struct pc_set *set)
 {
 	struct pc_watch *watch = pc_watch_of(set);
 
@@ -88,7 +88,7 @@ static const struct pc_watcher watcher = {
 	.starting = pc_watch_starting,
 	.stopped = pc_watch_stopped,
 	.removing = removing,
-	.release = release,
+	.clearing = clearing,
 	.period = period,
 };
 

@@ -72,11 +72,11 @@ struct pc_component {
 	/* Whether a running set counts a thread that is not the caller. */
 	bool (*runs_elsewhere)(const struct pc_set *set);
 
-	/* Only if it sets set->estimates. @since_reset applies to the times. */
+	/* @seen serves set->estimates. @since_reset applies to the times. */
 	int (*seen)(const struct pc_set *set, bool since_reset,
 		    struct pc_seen *seen);
 
-	/* Only if it sets set->loan. A false reclaim must be repeated. */
+	/* These two serve set->loan. A false @reclaim must be repeated. */
 	void (*lend)(struct pc_set *set);
 	bool (*reclaim)(struct pc_set *set, bool to_change);
 

@@ -35,7 +35,7 @@ void pc_set_clean(struct pc_set *set)
 {
 	pc_set_change(set);
 	if (set->watcher)
-		set->watcher->release(set);
+		set->watcher->clearing(set);
 	set->component->unbind(set);
 	set->event_count = 0;
 	set->term_count = 0;
@@ -91,10 +91,10 @@ __attribute__((noinline)) static int make_room(struct pc_set *set, int terms)
 	return PAPI_OK;
 }
 
-/* Appends those of the entry's terms that the set lacks. */
-static inline void share_terms(struct pc_set *set, struct pc_set_event *entry)
+/* Appends those of the event's terms that the set lacks. */
+static inline void share_terms(struct pc_set *set, struct pc_set_event *added)
 {
-	const struct pc_event *event = entry->event;
+	const struct pc_event *event = added->event;
 
 	for (int i = 0; i < event->term_count; i++) {
 		int term = 0;
@@ -104,7 +104,7 @@ static inline void share_terms(struct pc_set *set, struct pc_set_event *entry)
 			term++;
 		if (term == set->term_count)
 			set->terms[set->term_count++] = event->terms[i];
-		entry->term_index[i] = (uint8_t)term;
+		added->term_index[i] = (uint8_t)term;
 	}
 }
 
@@ -126,7 +126,7 @@ __attribute__((cold)) static int refuse_event(const struct pc_set *set,
 int pc_set_add(struct pc_set *set, const struct pc_event *event)
 {
 	int old_terms = set->term_count;
-	struct pc_set_event *entry;
+	struct pc_set_event *added;
 	int error;
 
 	if (pc_unlikely(pc_set_find_event(set, event->code) >= 0 ||
@@ -139,9 +139,9 @@ int pc_set_add(struct pc_set *set, const struct pc_event *event)
 			return error;
 	}
 	pc_set_change(set);
-	entry = &set->events[set->event_count];
-	entry->event = event;
-	share_terms(set, entry);
+	added = &set->events[set->event_count];
+	added->event = event;
+	share_terms(set, added);
 	error = set->term_count > PC_SET_MAX_TERMS ?
 			refuse_event(set, event->code) :
 			set->component->admit(set, event);

@@ -55,7 +55,7 @@ __attribute__((noinline)) static int reclaim_patiently(struct pc_set *set)
 		set->handle);
 }
 
-int pc_set_admit(struct pc_set *set, unsigned int access)
+int pc_set_get_slowly(struct pc_set *set, unsigned int access)
 {
 	int error = PAPI_OK;
 

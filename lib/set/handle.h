@@ -50,7 +50,7 @@ int pc_refuse_nested_change(void) __attribute__((cold));
 int pc_set_await(struct pc_set *set) __attribute__((cold));
 
 /* Reclaims a locked set if it is lent, and unlocks it if it is refused. */
-int pc_set_admit(struct pc_set *set, unsigned int access);
+int pc_set_get_slowly(struct pc_set *set, unsigned int access);
 
 int pc_set_create(int *handle);
 void pc_set_destroy(struct pc_set *set);
@@ -112,7 +112,7 @@ PC_INLINE int pc_set_get(int handle, unsigned int access,
 	else if (pc_unlikely(!pc_set_lock_if_safe(set)) && pc_set_await(set))
 		return PAPI_EISRUN;
 	if (pc_unlikely(set->loan == PC_LENT || pc_set_refusal(set, access)))
-		return pc_set_admit(set, access);
+		return pc_set_get_slowly(set, access);
 	return PAPI_OK;
 }
 

@@ -27,7 +27,7 @@ struct pc_watcher {
 	/* Event @index is about to go. May clear set->watcher. */
 	void (*removing)(struct pc_set *set, int index);
 	/* All events are about to go. Clears set->watcher. */
-	void (*release)(struct pc_set *set);
+	void (*clearing)(struct pc_set *set);
 	/* After how many of event @index the component sends @signal, or 0. */
 	uint64_t (*period)(const struct pc_set *set, int index);
 	int signal; /* 0 if no event has a period */
@@ -51,7 +51,7 @@ enum pc_loan {
 
 /* A set's memory is never freed, so a stale pointer to it may be locked. */
 struct pc_set {
-	/* For pc_set_state() and pc_set_move(). First, to save arm64 an add. */
+	/* The state is first: arm64's atomic accesses then need no add. */
 	enum pc_state state;
 	struct pc_lock lock;
 	int handle;
@@ -109,7 +109,7 @@ int pc_read(int handle, long long *values);
 int pc_accum(int handle, long long *values);
 int pc_reset(int handle);
 
-/* counting.c: their parts. */
+/* counting.c: the steps of those calls, for a set that is locked already. */
 int pc_set_read(struct pc_set *set, long long *values, bool reset);
 int pc_set_end(struct pc_set *set);
 int pc_set_stop(struct pc_set *set);

@@ -25,7 +25,7 @@
 struct made_set {
 	struct pc_set set;
 	struct pc_term terms[PC_SET_MAX_TERMS];
-	struct pc_set_event entries[PC_SET_MAX_EVENTS];
+	struct pc_set_event added[PC_SET_MAX_EVENTS];
 	struct pc_event events[PC_SET_MAX_EVENTS];
 	struct pc_term event_terms[PC_SET_MAX_EVENTS][MOST_TERMS];
 };
@@ -35,7 +35,7 @@ static struct made_set made;
 static void begin_set(void)
 {
 	memset(&made, 0, sizeof(made));
-	made.set.events = made.entries;
+	made.set.events = made.added;
 	made.set.terms = made.terms;
 }
 
@@ -58,7 +58,7 @@ static void add_event(int first, int count)
 	int index = made.set.event_count++;
 
 	for (int i = 0; i < count; i++) {
-		made.entries[index].term_index[i] = first + i;
+		made.added[index].term_index[i] = first + i;
 		made.event_terms[index][i] = made.terms[first + i];
 	}
 	made.events[index] = (struct pc_event){
@@ -69,7 +69,7 @@ static void add_event(int first, int count)
 		.terms = made.event_terms[index],
 		.formula = sums[count - 1],
 	};
-	made.entries[index].event = &made.events[index];
+	made.added[index].event = &made.events[index];
 }
 
 /* Each term has a choice of three counters or more, so each event fits alone. */
@@ -99,7 +99,7 @@ static bool group_is_valid(const struct pc_group *group, uint64_t allowed)
 
 		if (group->place[term] == PC_ABSENT)
 			continue;
-		event = &group->events[group->place[term]];
+		event = &group->assignment[group->place[term]];
 		counter = 1ULL << event->counter;
 		if (!(counter & made.terms[term].counters & allowed & ~used) ||
 		    event->code != made.terms[term].code)
@@ -186,7 +186,7 @@ static struct pc_turn steady_turn(const struct pc_group *group, uint64_t ns)
 	struct pc_turn turn = { .group = group, .counts.time = { ns } };
 
 	for (unsigned int i = 0; i < group->term_count; i++)
-		turn.counts.value[i] = group->events[i].code * ns;
+		turn.counts.value[i] = group->assignment[i].code * ns;
 	return turn;
 }
 

@@ -26,7 +26,7 @@ static struct outcome simulate(uint64_t period, uint64_t handler_ns)
 		}
 		now += SIGNAL_NS / 2;
 		due = (now / period + 1) * period;
-		if (pc_pace_admit(&pace, outcome.progress, 1, now)) {
+		if (pc_pace_allow(&pace, outcome.progress, 1, now)) {
 			pc_pace_returned(&pace, now, now + handler_ns);
 			now += handler_ns;
 		} else {
@@ -69,11 +69,11 @@ TEST(another_event_is_served_at_the_same_registers_but_only_once)
 {
 	struct pc_pace pace = { 0 };
 
-	ASSERT_TRUE(pc_pace_admit(&pace, 7, 1, 1000000));
+	ASSERT_TRUE(pc_pace_allow(&pace, 7, 1, 1000000));
 	pc_pace_returned(&pace, 1000000, 1000100);
-	ASSERT_TRUE(pc_pace_admit(&pace, 7, 2, 1005000));
+	ASSERT_TRUE(pc_pace_allow(&pace, 7, 2, 1005000));
 	pc_pace_returned(&pace, 1005000, 1005100);
-	EXPECT_FALSE(pc_pace_admit(&pace, 7, 1, 1010000));
+	EXPECT_FALSE(pc_pace_allow(&pace, 7, 1, 1010000));
 }
 
 TEST(a_loop_that_changes_no_register_is_not_taken_for_starving)
@@ -81,7 +81,7 @@ TEST(a_loop_that_changes_no_register_is_not_taken_for_starving)
 	struct pc_pace pace = { 0 };
 
 	for (uint64_t now = 100000; now < RUN_NS; now += 100000) {
-		ASSERT_TRUE(pc_pace_admit(&pace, 7, 1, now));
+		ASSERT_TRUE(pc_pace_allow(&pace, 7, 1, now));
 		pc_pace_returned(&pace, now, now + 1000);
 	}
 }

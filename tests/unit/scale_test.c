@@ -71,7 +71,7 @@ TEST(a_reset_forgets_the_old_rate_once_there_is_a_new_one)
 	EXPECT_EQ(0, pc_scale(&then, &idle_turn));
 }
 
-TEST(turns_start_short_and_grow_to_the_slice)
+TEST(turns_start_short_and_grow_to_full_length)
 {
 	EXPECT_EQ(PC_TURN_FIRST_NS, pc_turn_mean(SLICE, 0));
 	EXPECT_EQ(SLICE / 2, pc_turn_mean(SLICE, SLICE / 2 * PC_TURNS_PER_AGE));
@@ -111,7 +111,7 @@ static uint64_t square_wave(uint64_t time, uint64_t period)
 	       (rest < period / 2 ? rest : period / 2);
 }
 
-/* The worst relative error of any group, after 30 s of turns of one slice. */
+/* The worst relative error of any group, after 30 s of turns of full length. */
 static double worst_error(uint64_t period, uint64_t *seed)
 {
 	uint64_t ran[GROUPS] = { 0 }, seen[GROUPS] = { 0 }, time = 0;
@@ -138,7 +138,7 @@ static double worst_error(uint64_t period, uint64_t *seed)
 }
 
 /*
- * A fixed rota is 100% out at 2 and 4 slices. Each group's 750 turns, placed
+ * A fixed rota is 100% out at 2 and 4 turns. Each group's 750 turns, placed
  * by chance, have a standard error below 1 / sqrt(750); four are allowed.
  */
 TEST(no_period_of_the_program_locks_onto_the_turns)
