@@ -48,7 +48,7 @@ FIXTURE_SETUP(shared_irq)
 {
 	REQUIRE_GUEST("CPU hotplug");
 	REQUIRE(interrupt_lines("pmuctr") + interrupt_lines("arm-pmu") > 1,
-	 "a PMU interrupt for each CPU");
+		"a PMU interrupt for each CPU");
 	signal(SIGRTMIN, on_overflow);
 }
 

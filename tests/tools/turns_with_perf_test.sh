@@ -9,13 +9,13 @@ PASSES=1000000
 SECOND_CPU=/sys/devices/system/cpu/cpu1/online
 
 perf_is_right() {
-	perf stat -x, -o perf.csv -e instructions:u work spin $PASSES
+	perf stat -x, -o perf.csv -e instructions:u work spin "$PASSES"
 	between $((2 * PASSES)) $((2 * PASSES + STARTUP)) \
 		"$(grep instructions perf.csv | cut -d, -f1)"
 }
 
 pmuctr_is_right() {
-	counted -e instructions work spin $PASSES
+	counted -e instructions work spin "$PASSES"
 	between $((2 * PASSES)) $((2 * PASSES + STARTUP)) "$(total instructions)"
 }
 
@@ -23,11 +23,11 @@ pmuctr_is_right() {
 all_counts_are_right() {
 	perf_is_right
 	for round in $(seq 200); do
-		[ $((round % 20)) != 0 ] || echo 0 >$SECOND_CPU
+		[ $((round % 20)) != 0 ] || echo 0 >"$SECOND_CPU"
 		pmuctr_is_right
-		echo $((round % 20 != 10)) >$SECOND_CPU
+		echo $((round % 20 != 10)) >"$SECOND_CPU"
 		perf_is_right
-		echo 1 >$SECOND_CPU
+		echo 1 >"$SECOND_CPU"
 	done
 }
 

@@ -21,7 +21,7 @@ a_member_counts_with_no_setting_changed() {
 
 doctors_cure_works_where_pausing_is_forbidden() {
 	trap 'echo 1 >$may_pause; sysctl -w kernel.nmi_watchdog=1' EXIT
-	echo 0 >$may_pause
+	echo 0 >"$may_pause"
 	sysctl -w kernel.nmi_watchdog=1
 	refuses 125 "NMI watchdog" pmuctr stat true
 	exits 1 pmuctr doctor

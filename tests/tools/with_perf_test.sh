@@ -24,7 +24,7 @@ esac
 agree() {
 	await perf_can_count
 	perf stat -o /dev/null env >environment
-	perf stat -x, -o perf.csv -e instructions:u,$perf_branches "$@" >/dev/null
+	perf stat -x, -o perf.csv -e "instructions:u,$perf_branches" "$@" >/dev/null
 	counted -e instructions "$@" >/dev/null
 	echo "# $1: pmuctr $(total instructions) in its own environment" >&3
 	# shellcheck disable=SC2046
