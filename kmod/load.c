@@ -323,7 +323,7 @@ static void visit_slot(struct visit *visit)
 		chase(visit->slot);
 }
 
-void pmuctr_slot_change(struct pmuctr_slot *slot, pmuctr_slot_fn *fn,
+void pmuctr_slot_change(struct pmuctr_slot *slot, pmuctr_slot_fn fn,
 			void *argument)
 {
 	struct visit visit = { slot, fn, argument, true };
@@ -331,7 +331,7 @@ void pmuctr_slot_change(struct pmuctr_slot *slot, pmuctr_slot_fn *fn,
 	visit_slot(&visit);
 }
 
-void pmuctr_slot_look(struct pmuctr_slot *slot, pmuctr_slot_fn *fn,
+void pmuctr_slot_look(struct pmuctr_slot *slot, pmuctr_slot_fn fn,
 		      void *argument)
 {
 	struct visit visit = { slot, fn, argument, false };

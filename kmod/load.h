@@ -9,9 +9,9 @@
  * For a change the slot is unloaded first, and afterwards loaded if it should
  * be.
  */
-void pmuctr_slot_change(struct pmuctr_slot *slot, pmuctr_slot_fn *fn,
+void pmuctr_slot_change(struct pmuctr_slot *slot, pmuctr_slot_fn fn,
 			void *argument);
-void pmuctr_slot_look(struct pmuctr_slot *slot, pmuctr_slot_fn *fn,
+void pmuctr_slot_look(struct pmuctr_slot *slot, pmuctr_slot_fn fn,
 		      void *argument);
 
 /* On @cpu, with interrupts off. */

@@ -52,7 +52,8 @@ void (*test)(void) = leave_mm;
 #ifdef TEST_KVM_IMMEDIATE_EXIT
 /* 6.9: one change gave an argument to this and to x86's kvm_entry. */
 #include <linux/kvm_host.h>
-typeof(((struct kvm_x86_ops *)0)->vcpu_run(NULL, 0)) *test;
+struct kvm_x86_ops ops;
+size_t test = sizeof(ops.vcpu_run(NULL, 0));
 #endif
 
 #ifdef TEST_RDMSRQ_SAFE
@@ -97,8 +98,8 @@ typeof(irq_get_percpu_devid_partition) *test;
 #ifdef TEST_ARM_PMU
 /* Any release: what arch/arm64/kmod/borrow.c needs of the kernel's driver. */
 #include <linux/perf/arm_pmu.h>
-extern struct arm_pmu pmu;
-extern struct pmu_hw_events events;
+struct arm_pmu pmu;
+struct pmu_hw_events events;
 irqreturn_t (**handle_irq)(struct arm_pmu *) = &pmu.handle_irq;
 void (**start)(struct arm_pmu *) = &pmu.start;
 void (**stop)(struct arm_pmu *) = &pmu.stop;

@@ -97,11 +97,9 @@ static struct arm_pmu *pmu_of_cpu(unsigned int cpu)
 {
 	const struct lender *lender;
 
-	for_each_lender(lender) if (cpumask_test_cpu(
-					    cpu,
-					    &lender->pmu
-						     ->supported_cpus)) return lender
-		->pmu;
+	for_each_lender(lender)
+		if (cpumask_test_cpu(cpu, &lender->pmu->supported_cpus))
+			return lender->pmu;
 	return NULL;
 }
 
@@ -161,7 +159,8 @@ static void give_back(void)
 	on_each_cpu(unclaim_here, NULL, true);
 	for_each_possible_cpu(cpu)
 		unclaim(cpu);
-	for_each_lender(lender) unhook(lender);
+	for_each_lender(lender)
+		unhook(lender);
 	borrowing = false;
 }
 
@@ -171,10 +170,10 @@ static bool has_hardware_event(struct perf_event_context *context)
 	struct perf_event *event;
 
 	list_for_each_entry_rcu(event, &context->event_list, event_entry)
-		for_each_lender(
-			lender) if (event->pmu == &lender->pmu->pmu &&
-				    READ_ONCE(event->state) >=
-					    PERF_EVENT_STATE_OFF) return true;
+		for_each_lender(lender)
+			if (event->pmu == &lender->pmu->pmu &&
+			    READ_ONCE(event->state) >= PERF_EVENT_STATE_OFF)
+				return true;
 	return false;
 }
 
@@ -200,8 +199,7 @@ static int borrow(void)
 	bool busy = false;
 	unsigned int cpu;
 
-	for_each_lender(lender)
-	{
+	for_each_lender(lender) {
 		if (!is_unchanged(lender)) {
 			pr_warn_ratelimited(
 				"another module has hooked the kernel's PMU driver: unload it, or " BOOT_WITHOUT_DRIVER);
@@ -212,7 +210,8 @@ static int borrow(void)
 		return -EBUSY;
 
 	borrowing = true;
-	for_each_lender(lender) hook(lender);
+	for_each_lender(lender)
+		hook(lender);
 	on_each_cpu(claim_here, &busy, true);
 	for_each_possible_cpu(cpu)
 		if (!cpu_online(cpu) && !claim(cpu))
