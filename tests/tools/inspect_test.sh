@@ -25,6 +25,8 @@ regs_shows_what_explain_draws_and_whose_it_is() {
 }
 
 regs_shows_every_cpu_idle() {
+	# This pauses the NMI watchdog, which would show.
+	counted -e instructions true
 	pmuctr regs >shown
 	same 2 "$(grep -c '^CPU [01] ' shown)"
 	lacks shown counts
