@@ -65,7 +65,7 @@ static int try_hold(void)
 
 int pmuctr_lease_hold(void)
 {
-	int error = try_hold();
+	int error = pmuctr_watchdog_is_wanted_back() ? -EBUSY : try_hold();
 
 	/* Nothing tells the watchdog from perf's other users, but trying. */
 	if (error == -EBUSY && PMUCTR_HAS_WATCHDOG)

@@ -34,13 +34,13 @@ static DECLARE_WORK(pauser, pause_now);
 static DECLARE_DELAYED_WORK(resumer, resume_if_idle);
 
 static DEFINE_MUTEX(watchdog_lock);
-static bool paused; /* under the lock */
+static bool paused; /* changes under the lock */
 static unsigned long resume_at;
 
 /* A caller takes a ticket, and waits for a run that began after that. */
 static atomic_t tickets_taken, tickets_served;
 static DECLARE_WAIT_QUEUE_HEAD(callers);
-static bool stays_on;
+static bool refused;
 
 /* Reads or writes the setting's one digit. */
 static int access_setting(int mode, char *digit)
@@ -84,6 +84,11 @@ void pmuctr_watchdog_resume_later(void)
 	mod_delayed_work(pmuctr_workqueue, &resumer, RESUME_DELAY);
 }
 
+bool pmuctr_watchdog_is_wanted_back(void)
+{
+	return READ_ONCE(paused) && !READ_ONCE(pause_watchdog);
+}
+
 static void pause_now(struct work_struct *work)
 {
 	int ticket = atomic_read(&tickets_taken);
@@ -91,6 +96,9 @@ static void pause_now(struct work_struct *work)
 
 	mutex_lock(&watchdog_lock);
 	on = is_on();
+	/* The administrator has ended the pause. */
+	if (on && !pmuctr_leased())
+		paused = false;
 	if (on && READ_ONCE(pause_watchdog) && !turn(false)) {
 		pr_info("paused the NMI watchdog until a minute after the last count; pause_watchdog=0 forbids this\n");
 		paused = true;
@@ -98,9 +106,9 @@ static void pause_now(struct work_struct *work)
 		/* No lease may follow, as when perf holds the PMU too. */
 		pmuctr_watchdog_resume_later();
 	}
+	WRITE_ONCE(refused, on || pmuctr_watchdog_is_wanted_back());
 	mutex_unlock(&watchdog_lock);
 
-	WRITE_ONCE(stays_on, on);
 	/* Pairs with the acquire in is_served(). */
 	atomic_set_release(&tickets_served, ticket);
 	wake_up_all(&callers);
@@ -124,7 +132,7 @@ int pmuctr_watchdog_pause(void)
 	if (!left)
 		pr_warn_ratelimited(
 			"pausing the NMI watchdog waits for a CPU that a real-time task keeps\n");
-	return left && !READ_ONCE(stays_on) ? 0 : -ENOLCK;
+	return left && !READ_ONCE(refused) ? 0 : -ENOLCK;
 }
 
 /*
@@ -149,7 +157,7 @@ static int resume(void)
 	if (paused)
 		error = error ?: turn(true);
 	if (paused && !error) {
-		pr_info("resumed the NMI watchdog\n");
+		pr_info("resumed the NMI watchdog, unless kernel.watchdog is 0\n");
 		paused = false;
 	}
 	return error;

@@ -10,7 +10,9 @@ int pmuctr_watchdog_init(void);
 /* Once the last lease has ended. Resumes the watchdog now. */
 void pmuctr_watchdog_exit(void);
 
-/* May sleep. ENOLCK: it is on, and stays on. */
+/* Has pausing been forbidden since it was paused? */
+bool pmuctr_watchdog_is_wanted_back(void);
+/* May sleep. ENOLCK: it is on and stays on, or is wanted back. */
 int pmuctr_watchdog_pause(void);
 /* At the end of a lease. */
 void pmuctr_watchdog_resume_later(void);
@@ -24,6 +26,11 @@ static inline int pmuctr_watchdog_init(void)
 
 static inline void pmuctr_watchdog_exit(void)
 {
+}
+
+static inline bool pmuctr_watchdog_is_wanted_back(void)
+{
+	return false;
 }
 
 static inline int pmuctr_watchdog_pause(void)

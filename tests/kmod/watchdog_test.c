@@ -188,4 +188,14 @@ TEST_F(watchdog, is_left_alone_if_the_parameter_says_so)
 	EXPECT_EQ(0, try_count_on(&self->context, 0));
 }
 
+TEST_F_TIMEOUT(watchdog, a_pause_cannot_be_prolonged_once_it_is_forbidden, 300)
+{
+	count_and_be_killed();
+	ASSERT_TRUE(write_setting(MAY_PAUSE, "0"));
+	sleep_ms(RESUMPTION_MS / 2);
+	EXPECT_EQ(ENOLCK, try_count_on(&self->context, 0));
+	sleep_ms(RESUMPTION_MS / 2);
+	EXPECT_EQ(1, setting());
+}
+
 TEST_HARNESS_MAIN
