@@ -58,7 +58,8 @@ struct pmuctr_dump {
  *   pmuctr_counter_read(event)
  *   pmuctr_user_access(open)	for the thread that is about to run
  *   pmuctr_user_access_is_guests()	has KVM saved it, to restore it later?
- *   pmuctr_task_leaves(cpu, task)	at every switch, counted or not
+ *   pmuctr_put_is_near(cpu, task)	at every switch: may KVM undo that?
+ *   pmuctr_follow_put(task)	if so, after the switch of the slots
  */
 struct pmuctr_pmu {
 	/* In the interrupt: clears the overflow flags, and lets the next in. */

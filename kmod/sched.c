@@ -17,15 +17,25 @@
 /* How io_uring and vhost clone their threads, which run no user code. */
 #define KERNEL_WORKER (CLONE_THREAD | CLONE_UNTRACED)
 
-/* Every task on the machine pays for the first part of this. */
+/* Apart, so that the probe saves no registers for it. */
+static noinline void switch_beside_kvm(struct pmuctr_cpu *cpu,
+				       struct task_struct *prev,
+				       struct task_struct *next)
+{
+	pmuctr_slots_switch(cpu, next);
+	pmuctr_follow_put(prev);
+}
+
+/* Every task on the machine pays for the tests here. */
 static void on_switch(void *unused, bool preempt, struct task_struct *prev,
 		      SWITCH_PROBE_ARGUMENTS(next))
 {
 	struct pmuctr_cpu *cpu = this_cpu_ptr(&pmuctr_cpus);
 
-	if (cpu->loaded || pmuctr_first_slot(next))
+	if (unlikely(pmuctr_put_is_near(cpu, prev)))
+		switch_beside_kvm(cpu, prev, next);
+	else if (cpu->loaded || pmuctr_first_slot(next))
 		pmuctr_slots_switch(cpu, next);
-	pmuctr_task_leaves(cpu, prev);
 }
 
 /* The child would take the parent's page for its own. */

@@ -106,13 +106,19 @@ static __always_inline void pmuctr_user_access(bool open)
 		     pmuserenr_el0);
 }
 
-static __always_inline void pmuctr_task_leaves(struct pmuctr_cpu *cpu,
-					       struct task_struct *task)
+/* The task has a vCPU to put, or has put it and is still in KVM_RUN. */
+static __always_inline bool pmuctr_put_is_near(const struct pmuctr_cpu *cpu,
+					       const struct task_struct *task)
 {
-	if (unlikely(pmuctr_has_vcpu(task)))
+	return pmuctr_has_vcpu(task) ||
+	       (IS_ENABLED(CONFIG_KVM) && cpu->access_pending);
+}
+
+static inline void pmuctr_follow_put(struct task_struct *task)
+{
+	if (pmuctr_has_vcpu(task))
 		pmuctr_restore_after_put(task);
-	/* It was preempted between its put and the end of KVM_RUN. */
-	else if (IS_ENABLED(CONFIG_KVM) && unlikely(cpu->access_pending))
+	else
 		pmuctr_user_access_restore();
 }
 

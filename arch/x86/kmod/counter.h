@@ -59,8 +59,13 @@ static inline bool pmuctr_user_access_is_guests(void)
 	return false;
 }
 
-static inline void pmuctr_task_leaves(struct pmuctr_cpu *cpu,
-				      struct task_struct *task)
+static inline bool pmuctr_put_is_near(const struct pmuctr_cpu *cpu,
+				      const struct task_struct *task)
+{
+	return false;
+}
+
+static inline void pmuctr_follow_put(struct task_struct *task)
 {
 }
 
