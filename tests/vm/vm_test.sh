@@ -65,7 +65,7 @@ check_each files_come_back
 check "a kernel warning" fails_with 125 "WARNING: planted" --peer -- \
 	sh -c 'echo "<4>WARNING: planted" >/dev/kmsg'
 check "a guest that dies" fails_with 125 "stopped early" --peer -- reboot -f
-check "a mistyped kernel" fails_with 125 "nor one of 6.1," --kernel 6,1 -- true
+check "a mistyped kernel" fails_with 125 "nor one of 5.10, 6.1," --kernel 6,1 -- true
 
 timeout_says_where() {
 	fails_with 124 "timed out" --peer --timeout 1 -- \
