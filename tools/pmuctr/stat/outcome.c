@@ -5,13 +5,7 @@
 #include <sys/wait.h>
 
 #include "common/cli.h"
-#include "pmuctr/stat/request.h"
-
-int shell_status(int ending)
-{
-	return WIFSIGNALED(ending) ? STATUS_SIGNALLED + WTERMSIG(ending) :
-				     WEXITSTATUS(ending);
-}
+#include "pmuctr/run/child.h"
 
 void add_ending(struct outcome *outcome, int ending)
 {

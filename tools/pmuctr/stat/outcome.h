@@ -18,9 +18,6 @@ struct outcome {
 	bool uneven; /* they did not all end alike */
 };
 
-/* A status of waitpid() as a shell gives it. */
-int shell_status(int ending);
-
 void add_ending(struct outcome *outcome, int ending);
 
 /* The signal that the last run to fail died of, or 0. */

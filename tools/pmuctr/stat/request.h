@@ -3,13 +3,7 @@
 #ifndef TOOLS_STAT_REQUEST_H
 #define TOOLS_STAT_REQUEST_H
 
-#include "pmuctr/system.h"
-
-/* The command's own status is passed on, so ours are those of env(1). */
-#define STATUS_FAILED 125
-#define STATUS_CANNOT_RUN 126
-#define STATUS_NOT_FOUND 127
-#define STATUS_SIGNALLED 128
+#include "pmuctr/run/child.h"
 
 #define NO_TOPDOWN \
 	"there are no top-down metrics yet; use -g branch,cache,tlb, or give -e the TOPDOWN or stall events of papi_native_avail"

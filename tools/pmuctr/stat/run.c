@@ -8,9 +8,9 @@
 #include "common/events.h"
 #include "pmuctr/stat/counters.h"
 #include "pmuctr/stat/destination.h"
-#include "pmuctr/stat/signals.h"
-#include "pmuctr/stat/watch.h"
-#include "pmuctr/stat/witness.h"
+#include "pmuctr/run/signals.h"
+#include "pmuctr/run/watch.h"
+#include "pmuctr/run/witness.h"
 
 struct measurement {
 	const struct request *request;
@@ -250,7 +250,7 @@ int run_request(const struct request *request)
 	m.request = request;
 	start_counting_library();
 	make_plan(request, &m.plan);
-	prepare_watch(request, signals, &m.watch);
+	prepare_watch(&request->pids, &request->tids, signals, &m.watch);
 	if (!request->quiet)
 		open_destination(request, &m.destination);
 	m.pass_failed = allocate(m.plan.pass_count, sizeof(bool));

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "pmuctr/stat/witness.h"
+#include "pmuctr/run/witness.h"
 
 #include <poll.h>
 #include <signal.h>

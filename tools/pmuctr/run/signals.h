@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The signals that end a measurement, and that the command is to get once. */
-#ifndef TOOLS_STAT_SIGNALS_H
-#define TOOLS_STAT_SIGNALS_H
+#ifndef TOOLS_RUN_SIGNALS_H
+#define TOOLS_RUN_SIGNALS_H
 
 #include <sys/types.h>
 

@@ -4,8 +4,8 @@
  * group or batch job, and so to the command too. The witness tells: it is an
  * idle process beside the command, which dies of any such signal.
  */
-#ifndef TOOLS_STAT_WITNESS_H
-#define TOOLS_STAT_WITNESS_H
+#ifndef TOOLS_RUN_WITNESS_H
+#define TOOLS_RUN_WITNESS_H
 
 #include <stdbool.h>
 #include <sys/types.h>

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Waiting for the end of a run: of the command or, without one, of the tasks. */
-#ifndef TOOLS_STAT_WATCH_H
-#define TOOLS_STAT_WATCH_H
+#ifndef TOOLS_RUN_WATCH_H
+#define TOOLS_RUN_WATCH_H
 
-#include "pmuctr/stat/child.h"
+#include "pmuctr/run/child.h"
 
 struct watch {
 	int signal; /* the last that asked us to stop, or 0 */
@@ -12,9 +12,9 @@ struct watch {
 	const struct numbers *tasks;
 };
 
-/* Dies if a process or thread of @request does not exist. */
-void prepare_watch(const struct request *request, int signals,
-		   struct watch *watch);
+/* Dies if one of the processes, or else of the threads, does not exist. */
+void prepare_watch(const struct numbers *pids, const struct numbers *tids,
+		   int signals, struct watch *watch);
 
 /*
  * Returns true at @deadline, by seconds_now(), or false at the end of the run.

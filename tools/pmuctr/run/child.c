@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "pmuctr/stat/child.h"
+#include "pmuctr/run/child.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "common/cli.h"
-#include "pmuctr/stat/signals.h"
-#include "pmuctr/stat/witness.h"
+#include "pmuctr/run/signals.h"
+#include "pmuctr/run/witness.h"
 
 #define MAX_CPUS 8192
 
@@ -102,4 +102,10 @@ void reap_children(struct child *child)
 		child->ending = ending;
 		child->usage = usage;
 	}
+}
+
+int shell_status(int ending)
+{
+	return WIFSIGNALED(ending) ? STATUS_SIGNALLED + WTERMSIG(ending) :
+				     WEXITSTATUS(ending);
 }

@@ -1,12 +1,18 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The command's process. */
-#ifndef TOOLS_STAT_CHILD_H
-#define TOOLS_STAT_CHILD_H
+#ifndef TOOLS_RUN_CHILD_H
+#define TOOLS_RUN_CHILD_H
 
 #include <sys/resource.h>
 #include <sys/types.h>
 
-#include "pmuctr/stat/request.h"
+#include "pmuctr/system.h"
+
+/* The command's own status is passed on, so ours are those of env(1). */
+#define STATUS_FAILED 125
+#define STATUS_CANNOT_RUN 126
+#define STATUS_NOT_FOUND 127
+#define STATUS_SIGNALLED 128
 
 struct child {
 	char **command;
@@ -27,5 +33,8 @@ void abandon_child(struct child *child);
 
 /* Reaps what has ended; as a container's first process, orphans too. */
 void reap_children(struct child *child);
+
+/* A status of waitpid() as a shell gives it. */
+int shell_status(int ending);
 
 #endif

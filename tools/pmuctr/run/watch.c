@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "pmuctr/stat/watch.h"
+#include "pmuctr/run/watch.h"
 
 #include <errno.h>
 #include <math.h>
@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "common/events.h"
-#include "pmuctr/stat/signals.h"
+#include "pmuctr/run/signals.h"
 
 /* How often to look for the end of a task that has no pidfd. */
 #define GLANCE_SECONDS 0.01
@@ -29,12 +29,11 @@ static void require_task(int id, bool whole_process)
 		    id, process);
 }
 
-void prepare_watch(const struct request *request, int signals,
-		   struct watch *watch)
+void prepare_watch(const struct numbers *pids, const struct numbers *tids,
+		   int signals, struct watch *watch)
 {
-	bool processes = request->pids.count;
-	const struct numbers *tasks = processes ? &request->pids :
-						  &request->tids;
+	bool processes = pids->count;
+	const struct numbers *tasks = processes ? pids : tids;
 
 	if (tasks->count && !pc_proc_is_ours())
 		die("-p and -t need the /proc of this PID namespace; " PC_PROC_CURE);
@@ -47,7 +46,7 @@ void prepare_watch(const struct request *request, int signals,
 		require_task(tasks->items[i], processes);
 		*wait = (struct pollfd){ -1, POLLIN, 0 };
 		/* Threads have none, and a container may forbid the call. */
-		if (processes && !request->command)
+		if (processes)
 			wait->fd = (int)syscall(SYS_pidfd_open, tasks->items[i],
 						0);
 	}

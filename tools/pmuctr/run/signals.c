@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "pmuctr/stat/signals.h"
+#include "pmuctr/run/signals.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "common/cli.h"
-#include "pmuctr/stat/request.h"
-#include "pmuctr/stat/witness.h"
+#include "pmuctr/run/child.h"
+#include "pmuctr/run/witness.h"
 
 static int descriptor;
 static sigset_t first_mask;
