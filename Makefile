@@ -63,10 +63,11 @@ LIB_SO_AS_PEER := $(BUILD)/lib/libpapi.so.7.0
 KERNEL_TOOLS := $(CACHE)/kernel-tools
 KERNEL_TOOLS_READY := $(KERNEL_TOOLS)/.complete
 
-# A cross build takes libpfm4 from Debian's package for the other machine.
+# A cross build takes its libraries from Debian's packages for the other machine.
 ifneq ($(ARCH),$(HOST_ARCH))
 CROSS_COMPILE ?= $(TRIPLET)-
-SYSROOT := $(CACHE)/unpack/$(ARCH)/libpfm4+libpfm4-dev
+SYSROOT_PACKAGES := libpfm4 libpfm4-dev libdw1 libdw-dev libelf1 libelf-dev
+SYSROOT := $(CACHE)/unpack/$(ARCH)/$(subst $() ,+,$(SYSROOT_PACKAGES))
 SYSROOT_READY := $(SYSROOT)/.complete
 SYSROOT_CPPFLAGS := -isystem $(SYSROOT)/usr/include
 SYSROOT_LDFLAGS := -L$(SYSROOT)/usr/lib/$(TRIPLET) \

@@ -11,8 +11,15 @@ from .initramfs import Initramfs
 from .kernel import Kernel
 from .options import Guest
 
-# Enough to run C, C++, Fortran and OpenMP programs.
-BASE = ("busybox", "libpfm4", "libstdc++6", "libgfortran5", "libgomp1")
+# Enough to run pmuctr, and C, C++, Fortran and OpenMP programs.
+BASE = (
+    "busybox",
+    "libpfm4",
+    "libdw1",
+    "libstdc++6",
+    "libgfortran5",
+    "libgomp1",
+)
 MODULE = "/usr/lib/modules/pmuctr.ko"
 
 PASSWD = """\

@@ -23,20 +23,20 @@ headers_of() {
 # make and RPM.
 debian_11() {
 	"$PMUCTR_TOP/scripts/debian" --release bullseye root $arch \
-		make gcc libc6-dev python3 libpfm4-dev dkms udev rpm
+		make gcc libc6-dev python3 libpfm4-dev libdw-dev dkms udev rpm
 }
 
 # The prerequisites in docs/install.md, and what any real system has.
 debian_13() {
 	"$PMUCTR_TOP/scripts/debian" --release trixie root $arch \
-		make gcc libc6-dev python3 libpfm4-dev dkms udev sudo passwd \
-		"$(headers_of trixie)"
+		make gcc libc6-dev python3 libpfm4-dev libdw-dev dkms udev \
+		sudo passwd "$(headers_of trixie)"
 }
 
 debian_13_for_developers() {
 	"$PMUCTR_TOP/scripts/debian" --release trixie root $arch \
 		build-essential debhelper dh-dkms lintian python3 libpfm4-dev \
-		dh-python gfortran gcc-13 clang rpm
+		libdw-dev dh-python gfortran gcc-13 clang rpm
 }
 
 # unpack_system SYSTEM FOLDER: one of those, with the source in /src.  Only root
