@@ -28,9 +28,9 @@ usage() {
 
 debian_arch() {
 	case $1 in
-	arm64) echo arm64 ;;
+	arm64 | riscv64) echo "$1" ;;
 	x86_64) echo amd64 ;;
-	*) die "unknown architecture '$1': choose arm64 or x86_64" ;;
+	*) die "unknown architecture '$1': choose arm64, riscv64 or x86_64" ;;
 	esac
 }
 
