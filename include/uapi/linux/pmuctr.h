@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: ((GPL-2.0 WITH Linux-syscall-note) OR BSD-3-Clause) */
 /*
- * /dev/pmuctr: the whole contract between the module and user space.
+ * /dev/pmuctr: the contract between the module and user space. The recording of
+ * samples is in <linux/pmuctr_ring.h>.
  *
  * Contexts
  * --------
@@ -124,7 +125,7 @@
  * Rises at each change. One that would mislead an older program also changes the
  * numbers of the requests, so that the program's first fails with ENOTTY.
  */
-#define PMUCTR_ABI_VERSION 3
+#define PMUCTR_ABI_VERSION 4
 
 #define PMUCTR_MAX_EVENTS 32 /* on the counters at once */
 #define PMUCTR_MAX_GROUPS 192
@@ -160,7 +161,8 @@ struct pmuctr_kind {
 };
 
 #define PMUCTR_INFO_KERNEL (1U << 0) /* the caller may count kernel mode */
-#define PMUCTR_INFO_CPU (1U << 1) /* the caller may count a CPU */
+/* The caller may count a CPU or a kernel thread, and see kernel addresses. */
+#define PMUCTR_INFO_CPU (1U << 1)
 #define PMUCTR_INFO_PAIRS (1U << 2) /* PMUCTR_EVENT_PAIR is available */
 #define PMUCTR_INFO_LEASED (1U << 3) /* the module holds the PMU just now */
 /* It does so beside counters that firmware, or a writer of MSRs, has running. */
@@ -234,6 +236,7 @@ struct pmuctr_hint {
  * @proof: for a task of another process, a descriptor of /proc/@id/auxv that
  *	the caller opened under its present credentials. Opening that file ran
  *	the kernel's whole ptrace check, security modules included. Else -1.
+ *	A kernel thread needs none, but CAP_PERFMON.
  * @hint: for PMUCTR_TARGET_SELF, the 8-byte aligned address of a writable
  *	&struct pmuctr_hint, or 0 to do without PMUCTR_CONFIG_USER_READ
  * @page: 0, or for PMUCTR_TARGET_SELF the address at which the page of a closed
@@ -264,6 +267,12 @@ struct pmuctr_open {
 #define PMUCTR_EVENT_KERNEL (1U << 1)
 /* AMD: an even counter, with the next one merged in for large increments. */
 #define PMUCTR_EVENT_PAIR (1U << 2)
+/*
+ * No counter, but a timer: it overflows after each period of the target's time,
+ * in nanoseconds, whatever the mode. Its code, counter and kinds are 0, and its
+ * count is the time at its last overflow.
+ */
+#define PMUCTR_EVENT_CLOCK (1U << 3)
 
 /**
  * struct pmuctr_event - one thing to count
@@ -271,7 +280,7 @@ struct pmuctr_open {
  *	the event select register, in place. Arm: the event number. On a
  *	dedicated counter: 0.
  * @period: events between overflows, below 2^62; 0 for none.
- *	PMUCTR_TARGET_SELF only.
+ *	For PMUCTR_TARGET_SELF, or with PMUCTR_CONFIG_RECORD.
  * @counter: the hardware counter. Events may share one if their kinds do not
  *	overlap.
  * @kinds: the kinds on which it counts, one bit each; each needs @counter
@@ -337,13 +346,20 @@ struct pmuctr_rota {
 #define PMUCTR_CONFIG_ON_EXEC (1U << 1)
 /*
  * Keep no counter from anyone. An event waits while another context on the same
- * task or CPU has its counter. Needs a rota, and excludes _USER_READ.
+ * task or CPU has its counter. Needs a rota or _RECORD, and excludes _USER_READ.
  */
 #define PMUCTR_CONFIG_GIVE_WAY (1U << 2)
 /* Kernel mode is also allowed if it was in an earlier configuration. */
 #define PMUCTR_CONFIG_SAME_RIGHTS (1U << 3)
 /* Count faults by mode, and a CPU's migrations. Every task pays a little. */
 #define PMUCTR_CONFIG_TRACE (1U << 4)
+/* Overflows go to the descriptor's recording. Excludes a signal and a rota. */
+#define PMUCTR_CONFIG_RECORD (1U << 5)
+/*
+ * Events with PMUCTR_EVENT_KERNEL tell where in the kernel they overflowed. It is
+ * granted with PMUCTR_INFO_CPU, and otherwise has no effect.
+ */
+#define PMUCTR_CONFIG_KERNEL_ADDRESSES (1U << 6)
 
 /**
  * struct pmuctr_config - count these events from zero, in place of any others
@@ -352,7 +368,8 @@ struct pmuctr_rota {
  * @event_count: at most PMUCTR_MAX_EVENTS, or with a rota
  *	PMUCTR_MAX_GROUPED_EVENTS. With 0, only time and the software counts
  *	advance.
- * @signal: the overflow signal if an event has a period, else 0
+ * @signal: the overflow signal if an event has a period and is not recorded,
+ *	else 0
  * @events: the address of an array of &struct pmuctr_event
  * @rota: 0, or the address of a &struct pmuctr_rota. The context then holds the
  *	counters of all groups, and no event has a period. Each 4 KiB that the
@@ -484,7 +501,8 @@ struct pmuctr_close {
  * struct pmuctr_overflow - the overflows of one event since it was configured
  * @count: how many were signalled
  * @lost: how many periods passed without one, through throttling or skid
- * @pc: the user-mode address at the latest; never a kernel address
+ * @pc: the user-mode address at the latest; a kernel address only by
+ *	PMUCTR_CONFIG_KERNEL_ADDRESSES
  */
 struct pmuctr_overflow {
 	__aligned_u64 count;
