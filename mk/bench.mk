@@ -25,7 +25,7 @@ $(BUILD)/bench/stand-ins.csv: tests/bench/stand-ins.csv
 bench-path: $(BENCH_PROGRAMS) $(BUILD)/bench/stand-ins.csv
 	@echo $(abspath $(BUILD)/bench)
 
-run-bench = scripts/need build && scripts/bench $(MACHINE:%=--machine %) \
+run-bench = scripts/need build guest && scripts/bench $(MACHINE:%=--machine %) \
 	$(if $(KDIR)$(KERNEL),--kernel '$(or $(KDIR),$(KERNEL))') \
 	$(if $(JOBS),--jobs $(JOBS))
 

@@ -79,7 +79,8 @@ test-path: all $(TESTS:%=$(BUILD)/tests/%) \
 peer-path: $(PEER_READY)
 	@echo $(PEER)/usr
 
-run-tests = scripts/need build && scripts/run-tests $(if $(Q),,--verbose) \
+run-tests = scripts/need build guest && \
+	scripts/run-tests $(if $(Q),,--verbose) \
 	--machine '$(MACHINE)' --kernel '$(or $(KDIR),$(KERNEL))' \
 	--section '$(SECTION)' $(if $(JOBS),--jobs $(JOBS)) $(patsubst %,'%',$T)
 

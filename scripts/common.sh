@@ -3,13 +3,6 @@
 # Sourced by the shell scripts of the test bed.
 
 set -euo pipefail
-shopt -s inherit_errexit
-
-top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-cache=$(realpath -m \
-	"${PMUCTR_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pmuctr}")
-# shellcheck disable=SC2034 # top is for the scripts that source this
-readonly top cache
 
 say() {
 	printf '%s: %s\n' "${0##*/}" "$*" >&2
@@ -18,6 +11,32 @@ say() {
 die() {
 	say "$@"
 	exit 1
+}
+
+refuse_host() {
+	die "this needs Debian 12 or 13.  On other systems, use the Containerfile" \
+		"or the dev container: see \"Other hosts\" in docs/vm.md"
+}
+
+# First, as what follows would fail obscurely with the bash and tools of macOS.
+[[ $OSTYPE == linux* ]] || refuse_host
+shopt -s inherit_errexit
+
+top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=$(realpath -m \
+	"${PMUCTR_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pmuctr}")
+host_arch=$(uname -m | sed s/aarch64/arm64/)
+# shellcheck disable=SC2034 # for the scripts that source this
+readonly top cache host_arch
+
+# Prints the host's release.  Unlike os-release, this file also gives that of a
+# system which adds to Debian; Ubuntu's names no release.
+host_release() {
+	case $(cat /etc/debian_version 2>&1) in
+	12.*) echo bookworm ;;
+	13.*) echo trixie ;;
+	*) refuse_host ;;
+	esac
 }
 
 # Prints the comment that follows the script's licence line, and fails.

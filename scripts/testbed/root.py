@@ -12,14 +12,7 @@ from .kernel import Kernel
 from .options import Guest
 
 # Enough to run pmuctr, and C, C++, Fortran and OpenMP programs.
-BASE = (
-    "busybox",
-    "libpfm4",
-    "libdw1",
-    "libstdc++6",
-    "libgfortran5",
-    "libgomp1",
-)
+RUN_TIME = ("libpfm4", "libdw1", "libstdc++6", "libgfortran5", "libgomp1")
 MODULE = "/usr/lib/modules/pmuctr.ko"
 
 PASSWD = """\
@@ -35,13 +28,24 @@ outsider:x:1001:
 """
 
 
-def add_packages(root: Initramfs, arch: str, *packages: str) -> None:
+def add_packages(
+    root: Initramfs, arch: str, *packages: str, release: str = "bookworm"
+) -> None:
     # Unlike a program in C, Python needs more than shared libraries.
     python = any(name.startswith("python3") for name in packages)
     kind = "python" if python else "runtime"
-    tree = cached("scripts/debian", kind, arch, *packages)
+    tree = cached("scripts/debian", "--release", release, kind, arch, *packages)
     for folder in sorted(tree.glob("[!.]*/")):
         root.copy(folder.name, folder)
+
+
+def add_debian(root: Initramfs, arch: str, packages: list[str]) -> None:
+    add_packages(root, arch, "busybox")
+    if packages:
+        add_packages(root, arch, *packages)
+    # Last, in place of older ones: what the host compiles needs its release's.
+    sanitizers = [p for p in packages if re.fullmatch(r"lib\w+san\d+", p)]
+    add_packages(root, arch, *RUN_TIME, *sanitizers, release="host")
 
 
 def add_peer(root: Initramfs, arch: str, prefix: str) -> None:
@@ -119,9 +123,7 @@ def assemble(guest: Guest, kernel: Kernel, stdin: str) -> Initramfs:
     root.text("/etc/passwd", PASSWD)
     root.text("/etc/group", GROUP)
     root.text("/etc/hosts", "127.0.0.1 localhost guest\n")
-    add_packages(root, guest.arch, *BASE)
-    if guest.package:
-        add_packages(root, guest.arch, *sorted(set(guest.package)))
+    add_debian(root, guest.arch, sorted(set(guest.package)))
     root.copy("/init", TOP / "tests/vm/init")
     root.copy("/usr/bin/as-user", TOP / "tests/vm/as-user")
     for module in kernel.modules:
