@@ -62,7 +62,7 @@ def prepare(guest: Guest) -> kernel.Kernel:
     guest.machine = guest.machine or kernel.default_machine(guest.kernel)
     guest.check()
     need("build", "guest", *["cross"] * (guest.arch != HOST_ARCH))
-    result = kernel.find(guest.arch, guest.kernel, guest.kvm)
+    result = kernel.find(guest.arch, guest.kernel, guest.kvm, guest.rapl)
     qemu.binary(guest)
     return result
 

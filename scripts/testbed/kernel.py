@@ -39,6 +39,11 @@ KVM_DRIVERS = (
     "crypto/ccp/ccp",
     "../arch/x86/kvm/kvm-amd",
 )
+RAPL_DRIVERS = (
+    "../arch/x86/events/rapl",
+    "powercap/intel_rapl_common",
+    "powercap/intel_rapl_msr",
+)
 IMAGES = {"arm64": "arch/arm64/boot/Image", "x86_64": "arch/x86/boot/bzImage"}
 
 NEEDED = (
@@ -91,12 +96,15 @@ def from_build(arch: str, build: Path, drivers: tuple[str, ...]) -> Kernel:
     return Kernel(image, [m for m in modules if m.exists()], f"KDIR={build}")
 
 
-def find(arch: str, name: str, kvm: bool) -> Kernel:
-    drivers = DRIVERS[arch] + KVM_DRIVERS * kvm
+def find(arch: str, name: str, kvm: bool, rapl: bool) -> Kernel:
+    drivers = DRIVERS[arch] + KVM_DRIVERS * kvm + RAPL_DRIVERS * rapl
     if name not in NAMES:
         return from_build(arch, Path(name).absolute(), drivers)
     folder = cached("scripts/kernel", "dir", arch, name)
-    modules = [folder / "modules" / f"{Path(d).name}.ko" for d in drivers]
+    places = [folder / "modules"]
+    if rapl:
+        places.append(cached("scripts/kernel", "rapl", name))
+    modules = [p / f"{Path(d).name}.ko" for d in drivers for p in places]
     return Kernel(
         folder / "image", [m for m in modules if m.exists()], f"KERNEL={name}"
     )

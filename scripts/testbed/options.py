@@ -27,6 +27,7 @@ class Guest:
     machine: str = ""
     kernel: str = "6.1"
     cpus: int = 1
+    packages: int = 1
     memory: int = 512
     share: Path | None = None
     peer: bool = False
@@ -49,6 +50,7 @@ class Guest:
     no_module: bool = False
     perf_driver: bool = True
     kvm: bool = False
+    rapl: bool = False
     append: list[str] = field(default_factory=list)
     make: list[str] = field(default_factory=list)
     command: list[str] = field(default_factory=list)
@@ -70,6 +72,10 @@ class Guest:
             raise Error("--acpi and --el2 are for --machine arm64")
         if self.smt and (self.arch != "arm64" or self.cpus % 2):
             raise Error("--smt is for --machine arm64, with even --cpus")
+        if self.packages < 1 or self.cpus % self.packages:
+            raise Error("--cpus must be a multiple of --packages")
+        if self.arch != "x86_64" and (self.packages > 1 or self.rapl):
+            raise Error("--packages and --rapl are for Intel and AMD machines")
         if self.kvm and not self.machine.startswith("amd"):
             raise Error("--kvm is for AMD machines; on arm64, --el2 has KVM")
         if self.stock and (self.skid or self.unlike):
@@ -138,6 +144,8 @@ def parser() -> argparse.ArgumentParser:
         help="arm64: the newest CPU, with the kernel at EL2")
     add("--smt", action="store_true",
         help="arm64: each two CPUs are the threads of one core")
+    add("--packages", type=int, metavar="N",
+        help="x86: divide the CPUs among N processor packages")
     add("--cpu", metavar="MODEL", help="another of QEMU's CPU models")
     add("--cpu-option", action="append", metavar="NAME=VALUE",
         help="add a property to QEMU's -cpu")
@@ -151,6 +159,8 @@ def parser() -> argparse.ArgumentParser:
         help="arm64: let the kernel's own PMU driver start (default), or not")
     add("--kvm", action="store_true",
         help="AMD: load KVM, so that the guest can have guests; see also --el2")
+    add("--rapl", action="store_true",
+        help="x86: load the kernel's energy drivers, of perf and powercap")
     add("--append", action="append", metavar="TEXT",
         help="add to the kernel's command line")
     add("--make", action="append", type=assignment, metavar="NAME=VALUE",

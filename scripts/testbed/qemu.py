@@ -121,7 +121,8 @@ def command(guest: Guest, image: Path, size: int, stdin: int) -> list[str]:
     result = [binary(guest), "-nodefaults", "-no-user-config", "-no-reboot"]
     result += ["-nic", "none", "-display", "none", *board(guest)]
     result += ["-cpu", cpu(guest), "-m", str(memory)]
-    result += ["-smp", str(guest.cpus) + ",threads=2" * guest.smt]
+    sockets = f",sockets={guest.packages}" * (guest.packages > 1)
+    result += ["-smp", str(guest.cpus) + sockets + ",threads=2" * guest.smt]
     result += ["-seed", "1", "-rtc", f"base={date},clock=vm"]
     if guest.parallel:
         result += ["-accel", "tcg,thread=multi"]

@@ -20,6 +20,10 @@ TEST(reserved_bits_fault)
 		{ "intel", 0x38f, BIT(36) },
 		{ "intel", 0x390, BIT(8) },
 		{ "intel", 0x391, BIT(63) },
+		{ "intel", 0x1a6, BIT(38) }, /* offcore response */
+		{ "intel", 0x1a7, BIT(63) },
+		{ "intel", 0x3f6, BIT(16) }, /* load latency */
+		{ "intel", 0x3f7, BIT(5) }, /* front end */
 		{ "intel-hybrid", 0x186, BIT(21) }, /* AnyThread */
 		{ "amd", 0xc0010200, BIT(19) },
 		{ "amd", 0xc0010200, BIT(21) },
@@ -66,6 +70,20 @@ TEST(absent_counters_fault)
 		EXPECT_TRUE(is_absent(counter_msr(counters)));
 		EXPECT_TRUE(is_absent(0xc1 + counters));
 		EXPECT_EQ(!p_core, is_absent(0x30c)); /* fixed counter 3 */
+	}
+}
+
+TEST(second_registers_differ_by_core)
+{
+	for (int cpu = 0; cpu < 2; cpu++) {
+		uint64_t value = BIT(14); /* a request that Skylake lacks */
+
+		pin_to_cpu(cpu);
+		EXPECT_EQ(machine_is("intel-hybrid"),
+			  access_msr(0x1a7, &value, true));
+		EXPECT_EQ(machine_is("amd"), is_absent(0x1a6));
+		EXPECT_EQ(machine_is("amd") || is_e_core(cpu),
+			  is_absent(0x3f7));
 	}
 }
 

@@ -30,6 +30,7 @@ bool emulator_has(const char *option)
 #define STALL_LEAF 0x40000082
 #define NMI_LEAF 0x40000083
 #define DROP_LEAF 0x40000084
+#define ENERGY_LEAF 0x40000085
 #define STALL_INSTRUCTIONS 4
 
 static void ask(uint32_t leaf, uint64_t argument)
@@ -75,6 +76,11 @@ void emulator_drop_interrupts(unsigned int nth)
 {
 	ask(DROP_LEAF, nth);
 }
+
+void emulator_use_energy(uint64_t microjoules)
+{
+	ask(ENERGY_LEAF, microjoules);
+}
 #else
 #define STALL_INSTRUCTIONS 3
 
@@ -106,6 +112,11 @@ void emulator_raise_nmi(void)
 }
 
 void emulator_drop_interrupts(unsigned int nth)
+{
+	abort();
+}
+
+void emulator_use_energy(uint64_t microjoules)
 {
 	abort();
 }

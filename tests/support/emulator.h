@@ -25,5 +25,7 @@ uint32_t emulator_register_accesses(void);
 void emulator_raise_nmi(void);
 /* Only on x86.  From now on each @nth overflow interrupt is lost; 0 for none. */
 void emulator_drop_interrupts(unsigned int nth);
+/* Only on x86.  This CPU's core uses that much at once, and so does its DRAM. */
+void emulator_use_energy(uint64_t microjoules);
 
 #endif

@@ -43,6 +43,10 @@
 #define GLOBAL_CHANGED BIT_ULL(63)
 #define INUSE_PMI BIT_ULL(63)
 
+#define OFFCORE_LOAD BIT_ULL(0)
+#define OFFCORE_STORE BIT_ULL(1)
+#define OFFCORE_ANY_RESPONSE BIT_ULL(16)
+
 #define RDPMC_METRICS BIT(29)
 #define RDPMC_FIXED BIT(30)
 
@@ -93,6 +97,21 @@ static const struct {
 	{ 0x83d0, SKYLAKE | P_CORE, 0x0f, EVENT(LOADS) | EVENT(ONLY_STORES) },
 	{ 0x81d0, E_CORE, 0xff, EVENT(LOADS) },
 	{ 0x82d0, E_CORE, 0xff, EVENT(STORES) },
+};
+
+/* The valid bits are those of Linux's intel_*_extra_regs. */
+static const struct {
+	uint32_t msr;
+	uint64_t valid[E_CORE + 1];
+} seconds[SECONDS] = {
+#define BY_CORE(skylake, p, e)                                  \
+	{                                                       \
+		[SKYLAKE] = skylake, [P_CORE] = p, [E_CORE] = e \
+	}
+	{ 0x1a6, BY_CORE(0x3fffff8fff, 0x3fffffffff, 0x3fffffffff) },
+	{ 0x1a7, BY_CORE(0x3fffff8fff, 0x3fffffffff, 0x3fffffffff) },
+	{ 0x3f6, BY_CORE(0xffff, 0xffff, 0xffff) },
+	{ 0x3f7, BY_CORE(0x7fff17, 0x7fff1f, 0) },
 };
 
 /* Its unit mask has a bit for each RETIRE_FP_ tally, in the same order. */
@@ -181,12 +200,30 @@ static void intel_cpuid(const struct pmu *pmu, uint32_t leaf, uint32_t subleaf,
 		result->eax = core_of(pmu) == P_CORE ? 0x40000001 : 0x20000001;
 }
 
+/* The offcore response register that @select goes by, or NULL. */
+static const uint64_t *offcore_of(const struct pmu *pmu, uint64_t select)
+{
+	static const uint16_t codes[][2] = { [SKYLAKE] = { 0x01b7, 0x01bb },
+					     [P_CORE] = { 0x012a, 0x012b },
+					     [E_CORE] = { 0x01b7, 0x02b7 } };
+
+	for (int i = 0; i < 2; i++)
+		if (codes[core_of(pmu)][i] == (uint16_t)select)
+			return &pmu->reg.second[SECOND_OFFCORE_0 + i];
+	return NULL;
+}
+
 static uint32_t events_of(const struct pmu *pmu, unsigned int counter)
 {
 	uint64_t select = pmu->reg.select[counter];
+	const uint64_t *offcore = offcore_of(pmu, select);
 
 	if (select & (SELECT_EQUAL | SELECT_UMASK2))
 		return 0;
+	/* With no cache, every access leaves the core. */
+	if (offcore && *offcore & OFFCORE_ANY_RESPONSE)
+		return (*offcore & OFFCORE_LOAD ? EVENT(LOADS) : 0) |
+		       (*offcore & OFFCORE_STORE ? EVENT(STORES) : 0);
 	if (SELECT_EVENT(select) == FP_ARITH_INST_RETIRED &&
 	    core_of(pmu) != E_CORE)
 		return (SELECT_UMASK(select) & 0x3f) << RETIRE_FP_SCALAR_DOUBLE;
@@ -319,13 +356,27 @@ static struct counter *full_width_counter(struct pmu *pmu, uint32_t msr)
 	return NULL;
 }
 
+/* Which second register @msr is, or SECONDS if this core has no such. */
+static enum second second_of(const struct pmu *pmu, uint32_t msr)
+{
+	for (enum second second = 0; second < SECONDS; second++)
+		if (seconds[second].msr == msr &&
+		    seconds[second].valid[core_of(pmu)] &&
+		    (second != SECOND_FRONT_END || pmu->version >= 4))
+			return second;
+	return SECONDS;
+}
+
 static bool intel_read(struct pmu *pmu, uint32_t number, uint64_t *value)
 {
 	uint32_t msr = first_number(pmu, number);
 	const struct counter *counter = full_width_counter(pmu, msr);
+	enum second second = second_of(pmu, msr);
 
 	if (counter)
 		*value = counter->value;
+	else if (second != SECONDS)
+		*value = pmu->reg.second[second];
 	else if (msr - PMC0 < pmu->general)
 		*value = pmu->reg.counter[msr - PMC0].value;
 	else if (msr - PERFEVTSEL0 < pmu->general)
@@ -353,7 +404,11 @@ static bool intel_write(struct pmu *pmu, uint32_t number, uint64_t value)
 {
 	uint32_t msr = first_number(pmu, number);
 	struct counter *counter = full_width_counter(pmu, msr);
+	enum second second = second_of(pmu, msr);
 
+	if (second != SECONDS)
+		return write_valid(&pmu->reg.second[second], value,
+				   seconds[second].valid[core_of(pmu)]);
 	if (msr - PMC0 < pmu->general) {
 		counter = &pmu->reg.counter[msr - PMC0];
 		value = (int32_t)value & COUNTER_MASK;

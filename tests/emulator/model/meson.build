@@ -2,5 +2,6 @@
 softmmu_ss.add(files('wake.c'))
 specific_ss.add(files('report.c', 'retire.c', 'rewrite.c', 'translate.c'))
 specific_ss.add(when: 'TARGET_X86_64',
-                if_true: files('amd.c', 'intel.c', 'x86.c', 'x86-decode.c'))
+                if_true: files('amd.c', 'energy.c', 'intel.c', 'x86.c',
+                               'x86-decode.c'))
 specific_ss.add(when: 'TARGET_AARCH64', if_true: files('arm.c'))

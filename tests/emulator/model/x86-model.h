@@ -43,6 +43,15 @@ struct counter {
 	bool wrapped; /* since it was last written */
 };
 
+/* Intel's registers that say more of an event than its select can. */
+enum second {
+	SECOND_OFFCORE_0,
+	SECOND_OFFCORE_1,
+	SECOND_LOAD_LATENCY,
+	SECOND_FRONT_END,
+	SECONDS
+};
+
 struct cpuid {
 	uint32_t eax, ebx, ecx, edx;
 };
@@ -51,7 +60,7 @@ struct pmu {
 	X86CPU *cpu;
 	const struct vendor *vendor; /* NULL without pmu=on */
 	uint32_t version;
-	bool hybrid, full_width, guest_filter, uncore;
+	bool hybrid, full_width, guest_filter, uncore, has_seconds;
 	unsigned int general, fixed;
 
 	/* The faults of silicon and of hypervisors that options ask for. */
@@ -67,6 +76,7 @@ struct pmu {
 		/* The fixed counters start at MAX_GENERAL. */
 		struct counter counter[MAX_GENERAL + MAX_FIXED];
 		uint64_t select[MAX_GENERAL];
+		uint64_t second[SECONDS];
 		uint64_t fixed_control, global_control, status;
 		/* The counters that had wrapped at the last interrupt. */
 		uint32_t signalled;

@@ -3,6 +3,7 @@
 #include "qemu/osdep.h"
 #include "qapi/error.h"
 #include "sysemu/reset.h"
+#include "pmu/energy.h"
 #include "pmu/lvt.h"
 #include "pmu/provoke.h"
 #include "pmu/report.h"
@@ -14,6 +15,8 @@
 #define STALL_LEAF 0x40000082
 #define NMI_LEAF 0x40000083
 #define DROP_LEAF 0x40000084
+#define ENERGY_LEAF 0x40000085
+#define POWER_LEAF 0x80000007
 
 #define UNCORE_FIRST_MSR 0xc0010230
 #define UNCORE_LAST_MSR 0xc001024f
@@ -54,10 +57,13 @@ static bool is_pmu_msr(const struct pmu *pmu, uint32_t msr)
 {
 	if (msr >= UNCORE_FIRST_MSR && msr <= UNCORE_LAST_MSR)
 		return pmu->uncore;
+	/* MSR_OFFCORE_RSP_x; MSR_PEBS_LD_LAT and MSR_PEBS_FRONTEND */
+	if (msr - 0x1a6 < 2 || msr - 0x3f6 < 2)
+		return pmu->has_seconds;
 	for (int i = 0; i < ARRAY_SIZE(pmu_msrs); i++)
 		if (msr >= pmu_msrs[i].first && msr <= pmu_msrs[i].last)
 			return true;
-	return false;
+	return energy_has_msr(pmu->cpu, msr);
 }
 
 static int current_cpl(const struct pmu *pmu)
@@ -216,6 +222,7 @@ static void update(CPUState *cs)
 
 	settle(pmu);
 	watch_for_overflow(pmu, current_cpl(pmu));
+	energy_settle(pmu->cpu);
 	if (pmu->nmi_wanted) {
 		pmu->nmi_wanted = false;
 		cpu_interrupt(cs, CPU_INTERRUPT_NMI);
@@ -258,11 +265,15 @@ static bool read_into_registers(struct pmu *pmu, uint32_t msr)
 	CPUX86State *env = &pmu->cpu->env;
 	uint64_t value;
 
-	/* An instruction that faults does not retire, so ask first. */
-	if (!pmu->vendor->read(pmu, msr, &value))
-		return false;
-	settle(pmu);
-	pmu->vendor->read(pmu, msr, &value);
+	if (energy_has_msr(pmu->cpu, msr)) {
+		value = energy_read(pmu->cpu, msr);
+	} else {
+		/* An instruction that faults does not retire, so ask first. */
+		if (!pmu->vendor->read(pmu, msr, &value))
+			return false;
+		settle(pmu);
+		pmu->vendor->read(pmu, msr, &value);
+	}
 	env->regs[R_EAX] = (uint32_t)value;
 	env->regs[R_EDX] = value >> 32;
 	return true;
@@ -338,6 +349,9 @@ static void provoke(struct pmu *pmu, uint32_t leaf, uint64_t argument)
 		qatomic_set(&interrupts_due, 0);
 		qatomic_set(&drop_every, argument);
 		break;
+	case ENERGY_LEAF:
+		energy_leap(pmu->cpu, argument);
+		break;
 	}
 }
 
@@ -356,6 +370,8 @@ void x86_pmu_cpuid(CPUX86State *env, uint32_t *eax, uint32_t *ebx,
 					 report_count(subleaf, ACCESS_WRITE),
 					 report_count(subleaf, ACCESS_RDPMC),
 					 REPORT_SIGNATURE };
+	else if (leaf == POWER_LEAF)
+		result.edx |= energy_power_features(pmu->cpu);
 	else
 		pmu->vendor->cpuid(pmu, leaf, subleaf, &result);
 	*eax = result.eax;
@@ -392,6 +408,11 @@ static void set_guest_filter(Object *cpu, bool value, Error **errp)
 static void set_uncore(Object *cpu, bool value, Error **errp)
 {
 	pmu_of(&X86_CPU(cpu)->env)->uncore = value;
+}
+
+static void set_seconds(Object *cpu, bool value, Error **errp)
+{
+	pmu_of(&X86_CPU(cpu)->env)->has_seconds = value;
 }
 
 static void set_spurious_nmi(Object *cpu, bool value, Error **errp)
@@ -433,6 +454,7 @@ void x86_pmu_init(X86CPU *cpu)
 	pmu->cpu = cpu;
 	pmu->full_width = true;
 	pmu->guest_filter = true;
+	pmu->has_seconds = true;
 	retire_init(CPU(cpu), &ops, pmu);
 	object_property_add_uint32_ptr(OBJECT(cpu), "pmu-version",
 				       &pmu->version, OBJ_PROP_FLAG_READWRITE);
@@ -442,7 +464,9 @@ void x86_pmu_init(X86CPU *cpu)
 	object_property_add_bool(OBJECT(cpu), "pmu-guest-filter", NULL,
 				 set_guest_filter);
 	object_property_add_bool(OBJECT(cpu), "pmu-uncore", NULL, set_uncore);
+	object_property_add_bool(OBJECT(cpu), "pmu-second", NULL, set_seconds);
 	add_fault_properties(OBJECT(cpu), pmu);
+	energy_add_properties(OBJECT(cpu));
 }
 
 bool x86_pmu_realize(X86CPU *cpu, Error **errp)
@@ -459,5 +483,6 @@ bool x86_pmu_realize(X86CPU *cpu, Error **errp)
 	if (!pmu->vendor->realize(pmu, errp))
 		return false;
 	qemu_register_reset(reset, pmu);
+	energy_realize(cpu);
 	return true;
 }
