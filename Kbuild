@@ -6,6 +6,8 @@ pmuctr-y := $(addprefix kmod/, access.o alarm.o budget.o context.o count.o \
 	cpu.o device.o family.o fault.o hook.o inspect.o interrupt.o kvm.o \
 	lease.o load.o main.o overflow.o page.o power.o program.o registers.o sched.o \
 	share.o slot.o software.o trial.o turns.o visit.o)
+pmuctr-y += $(addprefix kmod/, clock.o mappings.o notes.o recording.o ring.o \
+	sample.o scene.o)
 pmuctr-$(and $(CONFIG_HARDLOCKUP_DETECTOR_PERF),$(CONFIG_SYSCTL)) += \
 	kmod/watchdog.o
 pmuctr-$(CONFIG_X86_64) += $(addprefix arch/x86/kmod/, amd.o counter.o \

@@ -24,11 +24,17 @@ MODULE_PARM_DESC(
 	max_tasks_per_user,
 	"Tasks and CPUs that one user may count, once for each context");
 
+static unsigned int max_ring_kib = 16384;
+module_param(max_ring_kib, uint, 0644);
+MODULE_PARM_DESC(max_ring_kib,
+		 "KiB of rings that one user may have on each CPU");
+
 struct pmuctr_account {
 	struct list_head link;
 	kuid_t user;
 	unsigned int references;
 	atomic_t slots;
+	atomic_long_t ring_kib;
 	struct mutex gate; /* see access.h */
 };
 
@@ -69,8 +75,9 @@ bool pmuctr_may_attach(struct task_struct *task, struct file *proof)
 
 	if (same_thread_group(task, current))
 		return true;
-	if (!proof || task->flags & PF_KTHREAD ||
-	    file_inode(proof)->i_sb->s_magic != PROC_SUPER_MAGIC ||
+	if (task->flags & PF_KTHREAD)
+		return pmuctr_may_count_cpu();
+	if (!proof || file_inode(proof)->i_sb->s_magic != PROC_SUPER_MAGIC ||
 	    proof->f_cred != current_cred() ||
 	    strcmp(proof->f_path.dentry->d_name.name, "auxv"))
 		return false;
@@ -146,6 +153,22 @@ bool pmuctr_account_charge(struct pmuctr_account *account, unsigned int slots)
 void pmuctr_account_refund(struct pmuctr_account *account, unsigned int slots)
 {
 	atomic_sub(slots, &account->slots);
+}
+
+bool pmuctr_account_charge_rings(struct pmuctr_account *account,
+				 unsigned long kib)
+{
+	if (atomic_long_read(&account->ring_kib) + kib >
+	    READ_ONCE(max_ring_kib))
+		return false;
+	atomic_long_add(kib, &account->ring_kib);
+	return true;
+}
+
+void pmuctr_account_refund_rings(struct pmuctr_account *account,
+				 unsigned long kib)
+{
+	atomic_long_sub(kib, &account->ring_kib);
 }
 
 int pmuctr_gate_enter(struct pmuctr_account *account)

@@ -20,6 +20,11 @@ void pmuctr_account_put(struct pmuctr_account *account);
 /* In any context. */
 bool pmuctr_account_charge(struct pmuctr_account *account, unsigned int slots);
 void pmuctr_account_refund(struct pmuctr_account *account, unsigned int slots);
+/* For rings of so many KiB on each CPU. The first needs the user's gate. */
+bool pmuctr_account_charge_rings(struct pmuctr_account *account,
+				 unsigned long kib);
+void pmuctr_account_refund_rings(struct pmuctr_account *account,
+				 unsigned long kib);
 
 /*
  * The user's gate lets one long call at a time queue for pmuctr_lock, so that a

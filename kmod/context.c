@@ -12,11 +12,12 @@
 #include "family.h"
 #include "lease.h"
 #include "page.h"
+#include "recording.h"
 #include "sched.h"
 
 #define OPEN_FLAGS (PMUCTR_OPEN_INHERIT | PMUCTR_OPEN_KEEP_TASKS)
 /* A number is also an mmap offset in pages, which 32-bit callers must reach. */
-#define CONTEXT_IDS XA_LIMIT(1, BIT(19) - 1)
+#define CONTEXT_IDS XA_LIMIT(1, PMUCTR_RING_PAGE - 1)
 
 DECLARE_RWSEM(pmuctr_lock);
 
@@ -354,6 +355,8 @@ void pmuctr_session_destroy(struct pmuctr_session *session)
 
 	/* At once, so that a perf run right after this program finds it free. */
 	pmuctr_lease_settle();
+	if (session->recorder)
+		pmuctr_recording_destroy(session);
 	pmuctr_task_hooks_put(session);
 
 	mmdrop(session->mm);

@@ -32,6 +32,7 @@ struct pmuctr_session {
 	struct pid *process;
 	const void *files; /* the opener's table; only compared */
 	struct pmuctr_account *account;
+	struct pmuctr_recorder *recorder; /* see pmuctr_recorder_of() */
 	struct list_head contexts; /* under pmuctr_lock */
 	bool hooked; /* it keeps the task hooks on */
 	bool closed;
@@ -41,6 +42,8 @@ struct pmuctr_session {
 struct pmuctr_context {
 	struct pmuctr_session *session;
 	struct pmuctr_family *family; /* NULL unless it inherits */
+	struct pmuctr_recorder
+		*recorder; /* the session's, once it has recorded */
 	struct pmuctr_hint *hint; /* the user's memory: read, never trusted */
 	struct mutex mutex; /* see above */
 	struct pmuctr_share share;

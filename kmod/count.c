@@ -4,6 +4,8 @@
 #include "context.h"
 #include "family.h"
 #include "lease.h"
+#include "notes.h"
+#include "recording.h"
 #include "trial.h"
 
 /* Not an errno: the call needs the user's gate, or the lock's write side. */
@@ -141,6 +143,8 @@ static int check_program(const struct pmuctr_context *context,
 	root = &context->root;
 	if ((program->flags & PMUCTR_CONFIG_USER_READ && !context->hint) ||
 	    (program->signal && !root->page) ||
+	    (program->flags & PMUCTR_CONFIG_RECORD &&
+	     !pmuctr_recorder_of(context->session)) ||
 	    (program->flags & PMUCTR_CONFIG_ON_EXEC &&
 	     (root->page || !root->task)))
 		return -EINVAL;
@@ -155,7 +159,7 @@ static bool is_secret(const struct pmuctr_context *context,
 {
 	if (!context->root.task)
 		return true;
-	return program->kernel && !context->root.page &&
+	return program->kernel && program->counters && !context->root.page &&
 	       !pmuctr_kernel_is_public();
 }
 
@@ -164,16 +168,25 @@ static struct pmuctr_manner manner_of(const struct pmuctr_context *context,
 {
 	struct pmuctr_manner manner = {
 		.claim = program->counters,
-		.periods = program->signal,
+		.clocks = program->clocks,
+		.records = program->flags & PMUCTR_CONFIG_RECORD,
 		.secret = is_secret(context, program),
 		.gives_way = program->flags & PMUCTR_CONFIG_GIVE_WAY,
 	};
 
+	manner.periods = program->signal || manner.records;
 	manner.tethered = program->kernel || manner.periods || manner.secret;
 	manner.unusual =
 		manner.tethered ||
 		(program->schedule && program->schedule->rota.group_count > 1);
 	return manner;
+}
+
+static void join_recording(struct pmuctr_context *context)
+{
+	WRITE_ONCE(context->recorder, pmuctr_recorder_of(context->session));
+	if (!context->root.task)
+		pmuctr_notes_widen(context->recorder);
 }
 
 static void apply(struct pmuctr_context *context,
@@ -182,6 +195,8 @@ static void apply(struct pmuctr_context *context,
 	struct pmuctr_schedule *former = context->root.schedule;
 	struct pmuctr_slot *slot;
 
+	if (unlikely(change->manner.records))
+		join_recording(context);
 	end_vfork(context);
 	pmuctr_alarm_set(&context->alarm, change->program->signal);
 	context->generation++;

@@ -11,7 +11,9 @@
 #include "access.h"
 #include "context.h"
 #include "device.h"
+#include "mappings.h"
 #include "page.h"
+#include "recording.h"
 #include "registers.h"
 #include "software.h"
 
@@ -183,6 +185,29 @@ static noinline int ioctl_read(const struct call *call, bool stop)
 	return read_and_tell(call, &request, &reading);
 }
 
+/* Once it returns, the rings have all that was to be told. */
+static int ioctl_stop(const struct call *call)
+{
+	struct pmuctr_recorder *recorder = pmuctr_recorder_of(call->session);
+	int error = ioctl_read(call, true);
+
+	if (unlikely(recorder))
+		pmuctr_backlog_flush(recorder->backlog);
+	return error;
+}
+
+static noinline int ioctl_recording(const struct call *call)
+{
+	struct pmuctr_recording request;
+	int error;
+
+	error = fetch(&request, sizeof(request), call) ?:
+			pmuctr_recording_create(call->session, &request);
+	if (!error && copy_to_user(call->argument, &request, sizeof(request)))
+		return -EFAULT;
+	return error;
+}
+
 static noinline int ioctl_close(const struct call *call)
 {
 	struct pmuctr_close request;
@@ -245,7 +270,7 @@ static long device_ioctl(struct file *file, unsigned int request,
 	case WITHOUT_SIZE(PMUCTR_IOC_READ):
 		return ioctl_read(&call, false);
 	case WITHOUT_SIZE(PMUCTR_IOC_STOP):
-		return ioctl_read(&call, true);
+		return ioctl_stop(&call);
 	case WITHOUT_SIZE(PMUCTR_IOC_PACE):
 		return ioctl_pace(&call);
 	case WITHOUT_SIZE(PMUCTR_IOC_OPEN):
@@ -258,9 +283,18 @@ static long device_ioctl(struct file *file, unsigned int request,
 		return ioctl_cpu_kind(&call);
 	case WITHOUT_SIZE(PMUCTR_IOC_REGISTERS):
 		return ioctl_registers(&call);
+	case WITHOUT_SIZE(PMUCTR_IOC_RECORDING):
+		return ioctl_recording(&call);
 	default:
 		return -ENOTTY;
 	}
+}
+
+static int device_map(struct file *file, struct vm_area_struct *vma)
+{
+	return vma->vm_pgoff < PMUCTR_RING_PAGE ?
+		       pmuctr_page_map(file, vma) :
+		       pmuctr_recording_map(file, vma);
 }
 
 static int device_open(struct inode *inode, struct file *file)
@@ -295,7 +329,8 @@ static const struct file_operations device_operations = {
 	.open = device_open,
 	.flush = device_flush,
 	.release = device_release,
-	.mmap = pmuctr_page_map,
+	.mmap = device_map,
+	.poll = pmuctr_recording_poll,
 	.unlocked_ioctl = device_ioctl,
 	.compat_ioctl = compat_ptr_ioctl,
 };

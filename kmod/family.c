@@ -8,6 +8,7 @@
 #include "compat/mm.h"
 #include "family.h"
 #include "kvm.h"
+#include "sample.h"
 #include "work.h"
 
 /* The fork probe cannot wait for memory; on PREEMPT_RT it cannot even ask. */
@@ -133,6 +134,8 @@ static void take_after(struct pmuctr_slot *child,
 		/* KVM starts threads of its own between two entries. */
 		if (parent->in_guest)
 			pmuctr_unfilter_guest(child, parent);
+		if (child->manner.records)
+			pmuctr_sample_inherit(child);
 	}
 	child->generation = parent->generation;
 	/* A new task's software counts are zero, so there is none to take off. */

@@ -3,6 +3,7 @@
 #include <linux/string.h>
 
 #include "hook.h"
+#include "pmu.h"
 
 struct search {
 	struct pmuctr_hook *hooks;
@@ -25,6 +26,21 @@ void pmuctr_hooks_find(struct pmuctr_hook *hooks, unsigned int count)
 	struct search search = { hooks, count };
 
 	for_each_kernel_tracepoint(match, &search);
+}
+
+int pmuctr_hooks_require(struct pmuctr_hook *hooks, unsigned int count)
+{
+	unsigned int i;
+
+	pmuctr_hooks_find(hooks, count);
+	for (i = 0; i < count; i++) {
+		if (hooks[i].probe && !hooks[i].tracepoint) {
+			pr_err("this kernel lacks the tracepoint %s\n",
+			       hooks[i].name);
+			return -ENODEV;
+		}
+	}
+	return 0;
 }
 
 void pmuctr_hooks_off(struct pmuctr_hook *hooks, unsigned int count)

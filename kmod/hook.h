@@ -23,6 +23,8 @@ static inline void pmuctr_hook_off(struct pmuctr_hook *hook)
 
 /* A hook whose tracepoint the kernel lacks is passed over. */
 void pmuctr_hooks_find(struct pmuctr_hook *hooks, unsigned int count);
+/* Or it is an error, which is logged. */
+int pmuctr_hooks_require(struct pmuctr_hook *hooks, unsigned int count);
 int pmuctr_hooks_on(struct pmuctr_hook *hooks, unsigned int count);
 void pmuctr_hooks_off(struct pmuctr_hook *hooks, unsigned int count);
 

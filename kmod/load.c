@@ -3,6 +3,7 @@
  * Which slots count on a CPU, and who may see what they leave in the counters.
  * Slots are loaded first and started afterwards, as both depend on all of them.
  */
+#include "clock.h"
 #include "compat/sched.h"
 #include "inspect.h"
 #include "load.h"
@@ -20,7 +21,9 @@ u64 pmuctr_unusual_start(struct pmuctr_cpu *cpu, struct pmuctr_slot *slot)
 		pmuctr_counters_stop(cpu, ours & cpu->running);
 	if (!slot->manner.periods)
 		return 0;
-	/* Such a slot has no rota, so every counter of its claim starts. */
+	if (slot->manner.clocks)
+		pmuctr_clocks_resume(cpu, slot);
+	/* Such a slot has no rota, so all of those counters start. */
 	cpu->with_period |= ours;
 	return ours;
 }
@@ -43,7 +46,7 @@ void pmuctr_unusual_stop(struct pmuctr_cpu *cpu, struct pmuctr_slot *slot)
 			pmuctr_overflow_missed(event->setting.hw.counter);
 	/* Last, or an NMI in between would be nobody's. */
 	barrier();
-	cpu->with_period &= ~slot->manner.claim;
+	cpu->with_period &= ~slot->manner.claim | slot->blocked;
 }
 
 static noinline void run(struct pmuctr_cpu *cpu, struct pmuctr_slot *slot,

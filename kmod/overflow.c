@@ -30,10 +30,13 @@ void pmuctr_overflow_clear(struct pmuctr_slot *slot, bool by_epoch)
 	       slot->event_count * sizeof(*slot->page->overflow));
 }
 
-static u64 user_pc(struct task_struct *task, struct pt_regs *regs)
+static u64 pc_to_show(struct task_struct *task,
+		      const struct pmuctr_tally *event, struct pt_regs *regs)
 {
 	unsigned long pc;
 
+	if (regs && event->setting.shows_kernel)
+		return instruction_pointer(regs);
 	if (!regs || !user_mode(regs))
 		regs = task_pt_regs(task);
 	pc = instruction_pointer(regs);
@@ -72,8 +75,9 @@ static bool is_stuck(struct pmuctr_overflows *past, bool late, bool at_switch,
  * Spacing overflows out, unlike masking them for a while, needs no timer.
  * Doubling ends any storm in 31 steps.
  */
-static void throttle(struct pmuctr_overflows *past,
-		     const struct pmuctr_tally *event, struct pt_regs *regs)
+void pmuctr_overflow_throttle(struct pmuctr_overflows *past,
+			      const struct pmuctr_tally *event,
+			      struct pt_regs *regs)
 {
 	struct pmuctr_cpu *cpu = this_cpu_ptr(&pmuctr_cpus);
 	u64 interval = max_t(u64, past->spacing, event->setting.period);
@@ -100,14 +104,33 @@ static void record(struct pmuctr_slot *slot, struct pmuctr_tally *event,
 	u64 period = event->setting.period;
 	u64 periods = div64_u64(event->count, period);
 
-	throttle(past, event, regs);
+	pmuctr_overflow_throttle(past, event, regs);
 	past->count++;
 	event->next_overflow =
 		max((periods + 1) * period, event->count + past->spacing);
-	WRITE_ONCE(shown->pc, user_pc(slot->task, regs));
-	WRITE_ONCE(shown->lost, periods - past->count);
+	WRITE_ONCE(shown->pc, pc_to_show(slot->task, event, regs));
+	WRITE_ONCE(shown->lost, periods - past->count - event->unwanted);
 	WRITE_ONCE(shown->count, past->count);
 	pmuctr_alarm_raise(&slot->context->alarm, slot->task);
+}
+
+void pmuctr_overflow_tick(struct pmuctr_slot *slot, struct pmuctr_tally *event,
+			  struct pt_regs *regs)
+{
+	u64 period = event->setting.period;
+
+	if (!pmuctr_alarm_is_wanted(&slot->context->alarm)) {
+		event->next_overflow = event->count + PMUCTR_MAX_INTERVAL;
+	} else if (pmuctr_has_mode(&event->setting, user_mode(regs))) {
+		record(slot, event, regs);
+	} else {
+		u64 passed =
+			div64_u64(event->count - event->next_overflow, period) +
+			1;
+
+		event->unwanted += passed;
+		event->next_overflow += passed * period;
+	}
 }
 
 /*

@@ -12,6 +12,7 @@ struct pmuctr_overflows {
 	u32 spacing; /* the fewest events between two, while throttled */
 	bool late; /* the last one's interrupt was */
 	u8 at_switch; /* loads in a row that found one, with no interrupt */
+	bool told; /* a ring's last word of it was that it is throttled */
 };
 
 /* From the callback of a change to the slot. With @by_epoch, the hint can end them. */
@@ -19,5 +20,13 @@ void pmuctr_overflow_clear(struct pmuctr_slot *slot, bool by_epoch);
 
 s32 pmuctr_overflow_interval(struct pmuctr_slot *slot,
 			     struct pmuctr_tally *event, struct pt_regs *regs);
+/* For a clock that is due. */
+void pmuctr_overflow_tick(struct pmuctr_slot *slot, struct pmuctr_tally *event,
+			  struct pt_regs *regs);
+
+/* At each overflow, before the next is set: updates the spacing. */
+void pmuctr_overflow_throttle(struct pmuctr_overflows *past,
+			      const struct pmuctr_tally *event,
+			      struct pt_regs *regs);
 
 #endif

@@ -12,9 +12,10 @@
 #include "trial.h"
 #include "turns.h"
 
-#define CONFIG_FLAGS                                          \
-	(PMUCTR_CONFIG_USER_READ | PMUCTR_CONFIG_ON_EXEC |    \
-	 PMUCTR_CONFIG_GIVE_WAY | PMUCTR_CONFIG_SAME_RIGHTS | \
+#define CONFIG_FLAGS                                             \
+	(PMUCTR_CONFIG_USER_READ | PMUCTR_CONFIG_ON_EXEC |       \
+	 PMUCTR_CONFIG_GIVE_WAY | PMUCTR_CONFIG_SAME_RIGHTS |    \
+	 PMUCTR_CONFIG_RECORD | PMUCTR_CONFIG_KERNEL_ADDRESSES | \
 	 PMUCTR_CONFIG_TRACE)
 #define MODE_FLAGS (PMUCTR_EVENT_USER | PMUCTR_EVENT_KERNEL)
 #define PERIOD_LIMIT BIT_ULL(62)
@@ -81,9 +82,45 @@ static int add_event(struct pmuctr_program *program,
 	return error;
 }
 
-static bool signal_fits(u32 signal, bool periods)
+static noinline int add_clock(struct pmuctr_program *program,
+			      const struct pmuctr_event *event)
 {
-	if (!periods)
+	struct pmuctr_setting *setting =
+		&program->settings[program->event_count];
+
+	if (event->code || event->counter || event->kinds || event->reserved ||
+	    !event->period || event->period >= PERIOD_LIMIT ||
+	    event->flags & ~(MODE_FLAGS | PMUCTR_EVENT_CLOCK) ||
+	    !(event->flags & MODE_FLAGS))
+		return -EINVAL;
+	*setting = (struct pmuctr_setting){ .index = setting->index,
+					    .period = event->period };
+	program->event_count++;
+	program->clocks = true;
+	if (event->flags & PMUCTR_EVENT_KERNEL)
+		program->kernel = true;
+	return 0;
+}
+
+/* For the event that was added last, which has a period. */
+static void note_modes(struct pmuctr_program *program, u16 flags)
+{
+	struct pmuctr_setting *setting =
+		&program->settings[program->event_count - 1];
+
+	setting->in_user = flags & PMUCTR_EVENT_USER;
+	setting->in_kernel = flags & PMUCTR_EVENT_KERNEL;
+	setting->shows_kernel = setting->in_kernel &&
+				program->flags &
+					PMUCTR_CONFIG_KERNEL_ADDRESSES &&
+				pmuctr_privileges() & PMUCTR_INFO_CPU;
+}
+
+static bool signal_fits(const struct pmuctr_config *config, bool periods)
+{
+	u32 signal = config->signal;
+
+	if (!periods || config->flags & PMUCTR_CONFIG_RECORD)
 		return !signal;
 	return signal && valid_signal(signal) && !sig_kernel_only(signal);
 }
@@ -109,14 +146,19 @@ static int add_group(struct pmuctr_program *program,
 				   sizeof(event)))
 			return -EFAULT;
 		program->settings[program->event_count].index = i;
-		error = add_event(program, &event, used, kinds);
+		error = unlikely(event.flags & PMUCTR_EVENT_CLOCK) ?
+				add_clock(program, &event) :
+				add_event(program, &event, used, kinds);
 		if (error)
 			return error;
-		periods |= !!event.period;
+		if (event.period) {
+			note_modes(program, event.flags);
+			periods = true;
+		}
 	}
 	if (periods && pmuctr_pmu.periods_hide_page)
 		program->readable = false;
-	return signal_fits(config->signal, periods) ? 0 : -EINVAL;
+	return signal_fits(config, periods) ? 0 : -EINVAL;
 }
 
 static bool is_sound(const struct pmuctr_rota *rota)
@@ -196,6 +238,7 @@ static noinline int add_rota(struct pmuctr_program *program,
 	if (copy_from_user(&rota, u64_to_user_ptr(config->rota), sizeof(rota)))
 		return -EFAULT;
 	if (!is_sound(&rota) || config->signal ||
+	    config->flags & PMUCTR_CONFIG_RECORD ||
 	    config->event_count > PMUCTR_MAX_GROUPED_EVENTS)
 		return -EINVAL;
 	error = allocate_schedule(program, &rota, config->event_count, account);
@@ -240,6 +283,7 @@ int pmuctr_program_build(struct pmuctr_program *program,
 	program->signal = config->signal;
 	program->whole_kinds = U8_MAX;
 	program->kernel = false;
+	program->clocks = false;
 	program->readable = config->flags & PMUCTR_CONFIG_USER_READ;
 	program->untried = false;
 	program->schedule = NULL;
@@ -247,7 +291,8 @@ int pmuctr_program_build(struct pmuctr_program *program,
 
 	if (config->flags & ~CONFIG_FLAGS || config->reserved ||
 	    (config->flags & PMUCTR_CONFIG_GIVE_WAY &&
-	     (!config->rota || program->readable)))
+	     (!(config->rota || config->flags & PMUCTR_CONFIG_RECORD) ||
+	      program->readable)))
 		return -EINVAL;
 	if (config->handler && !is_caught_by(config->signal, config->handler))
 		return -ENOMSG;

@@ -12,14 +12,26 @@ struct pmuctr_setting {
 	u8 kinds;
 	u8 unblocked_kinds; /* the same, but none while it gives way */
 	u8 index; /* among the events of its group */
+	/* These three are set only with a period. */
+	bool in_user : 1;
+	bool in_kernel : 1;
+	bool shows_kernel : 1; /* its overflows may tell addresses there */
 	u64 period;
 };
+
+/* It has no counter, so all that deals with counters passes over it. */
+static inline bool pmuctr_is_clock(const struct pmuctr_setting *setting)
+{
+	return !setting->kinds;
+}
 
 /* How a slot uses the counters. */
 struct pmuctr_manner {
 	u64 claim; /* the counters of all its groups */
 	bool tethered; /* they stop when it does: kernel mode, periods, secrets */
 	bool periods;
+	bool clocks;
+	bool records; /* its overflows are samples, and no signals */
 	bool secret; /* the threads that it watches must not see its counts */
 	bool gives_way;
 	bool unusual; /* it is tethered, or has groups that take turns */
@@ -33,12 +45,20 @@ struct pmuctr_program {
 	int signal;
 	u8 whole_kinds; /* where no event rests */
 	bool kernel;
+	bool clocks;
 	bool readable; /* from the page */
 	bool untried; /* see trial.c */
 	struct pmuctr_schedule *schedule; /* NULL without a rota */
 	struct pmuctr_setting *settings; /* the schedule's, or the next */
 	struct pmuctr_setting own_settings[PMUCTR_MAX_EVENTS];
 };
+
+/* For a clock. A counter has the hardware's filter, and its interrupt has skid. */
+static inline bool pmuctr_has_mode(const struct pmuctr_setting *setting,
+				   bool user)
+{
+	return user ? setting->in_user : setting->in_kernel;
+}
 
 static inline u64 pmuctr_counters_of(const struct pmuctr_hw_event *hw)
 {

@@ -9,6 +9,7 @@
 
 #include "counter.h"
 #include "overflow.h"
+#include "sample.h"
 #include "slot.h"
 #include "software.h"
 
@@ -65,7 +66,9 @@ static __always_inline s64 pmuctr_event_first_value(struct pmuctr_cpu *cpu,
 	if (PMUCTR_KERNEL_ZEROES && unlikely(cpu->provisional))
 		return 0;
 	if (unlikely(event->setting.period))
-		return -pmuctr_overflow_interval(slot, event, regs);
+		return slot->manner.records ?
+			       -pmuctr_sample_interval(slot, event, regs) :
+			       -pmuctr_overflow_interval(slot, event, regs);
 	return pmuctr_counter_blank(cpu, event->setting.hw.counter);
 }
 

@@ -14,6 +14,7 @@
 #include "fault.h"
 #include "hook.h"
 #include "inspect.h"
+#include "notes.h"
 #include "sched.h"
 
 /* How io_uring and vhost clone their threads, which run no user code. */
@@ -81,6 +82,7 @@ static void on_fork(void *unused, struct task_struct *child,
 			pmuctr_family_adopt(slot, child);
 	}
 	rcu_read_unlock();
+	pmuctr_note(pmuctr_note_fork, child);
 }
 
 static void follow_exec(struct pmuctr_slot *slot, void *argument)
@@ -113,6 +115,8 @@ static void on_exec(void *unused, struct task_struct *task, pid_t old_pid,
 	for_each_slot_of(slot, task)
 		pmuctr_slot_change(slot, follow_exec, &privileged);
 	rcu_read_unlock();
+	/* Only now do we know who may be told. */
+	pmuctr_note(pmuctr_note_exec, NULL);
 
 	/* The address space has changed without a switch. */
 	local_irq_disable();
@@ -125,6 +129,7 @@ static void on_exit(void *unused, EXIT_PROBE_ARGUMENTS(task))
 {
 	struct pmuctr_slot *slot;
 
+	pmuctr_note(pmuctr_note_exit, NULL);
 	/* PF_EXITING is out before we look; pairs with attach_gated(). */
 	smp_mb();
 	rcu_read_lock();
@@ -213,8 +218,6 @@ void pmuctr_task_hooks_put(struct pmuctr_session *session)
 
 int pmuctr_hooks_init(void)
 {
-	unsigned int i;
-
 	/* These tracepoints are not exported, and finding them is untyped. */
 	check_trace_callback_type_task_newtask(on_fork);
 	check_trace_callback_type_sched_process_exec(on_exec);
@@ -222,15 +225,8 @@ int pmuctr_hooks_init(void)
 	check_trace_callback_type_signal_generate(pmuctr_on_signal);
 	check_trace_callback_type_sched_switch(on_switch);
 
-	pmuctr_hooks_find(hooks, ARRAY_SIZE(hooks));
-	for (i = 0; i < ARRAY_SIZE(hooks); i++) {
-		if (hooks[i].probe && !hooks[i].tracepoint) {
-			pr_err("this kernel lacks the tracepoint %s\n",
-			       hooks[i].name);
-			return -ENODEV;
-		}
-	}
-	return 0;
+	return pmuctr_hooks_require(hooks, ARRAY_SIZE(hooks)) ?:
+		       pmuctr_notes_init();
 }
 
 void pmuctr_hooks_exit(void)

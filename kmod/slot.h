@@ -43,7 +43,15 @@ struct pmuctr_tally {
 		u64 next_overflow; /* as a count */
 		u64 entered; /* the count when the ledger was last updated */
 	};
-	u64 waited; /* since then */
+	union {
+		u64 waited; /* since then */
+		u64 unwanted; /* a signalling clock's periods in a mode that it lacks */
+		/* Of one that is recorded; see sample.c. */
+		struct {
+			u32 sampled_at; /* in its slot's time; 0 if unknown */
+			u32 spacing; /* the throttle's, at that sample */
+		};
+	};
 };
 
 struct pmuctr_slot {
@@ -134,6 +142,14 @@ static inline bool pmuctr_is_running(const struct pmuctr_slot *slot,
 	return event->setting.unblocked_kinds & slot->running_kind;
 }
 
+/* It would be running, but gives way. */
+static inline bool pmuctr_is_waiting(const struct pmuctr_slot *slot,
+				     const struct pmuctr_tally *event)
+{
+	return event->setting.kinds & slot->running_kind &&
+	       !pmuctr_is_running(slot, event);
+}
+
 #define for_each_tally(event, slot) \
 	for (event = (slot)->events; event != (slot)->events_end; event++)
 
@@ -144,6 +160,12 @@ static inline u64 pmuctr_clock(void)
 {
 	return mul_u64_u64_shr(get_cycles(), pmuctr_tick_scale,
 			       PMUCTR_TICK_SHIFT);
+}
+
+/* A number by chance, in any context. It keeps no secret. */
+static inline u32 pmuctr_draw(void)
+{
+	return hash_64(get_cycles(), 32);
 }
 
 /* Of a slot whose counters run. */

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Playing a rota. Each CPU has one timer, for the turns of whichever slots run
- * there. It is not cancelled when they leave, and then finds nothing to do.
+ * Playing a rota. Each CPU has one timer, for the turns and the clocks of
+ * whichever slots run there. It is not cancelled when they leave, and then finds
+ * nothing to do.
  */
+#include "clock.h"
 #include "compat/hrtimer.h"
 #include "kvm.h"
 #include "load.h"
+#include "sample.h"
 
 #define NEVER (U64_MAX / 2)
-/* The timer's clock and ours may disagree by this much in one turn. */
-#define SLACK_NS 2000
 /* The timer rests for this many times as long as its interrupt took. */
 #define REST_FACTOR 3
 /* Any more lateness is no cost of the interrupt's, but a pause before it. */
@@ -19,7 +20,7 @@
 
 static u32 draw_below(u32 limit)
 {
-	return reciprocal_scale(hash_64(get_cycles(), 32), limit);
+	return reciprocal_scale(pmuctr_draw(), limit);
 }
 
 /* Where a group's time is in the ledger. Its counts follow. */
@@ -39,9 +40,12 @@ void pmuctr_turns_note_wait(struct pmuctr_slot *slot, u64 time)
 {
 	struct pmuctr_tally *event;
 
+	if (slot->manner.records) {
+		pmuctr_sample_note_wait(slot, time);
+		return;
+	}
 	for_each_tally(event, slot) {
-		if (event->setting.kinds & slot->running_kind &&
-		    !pmuctr_is_running(slot, event)) {
+		if (pmuctr_is_waiting(slot, event)) {
 			event->waited += time;
 			slot->status |= PMUCTR_STATUS_WAITED;
 		}
@@ -168,7 +172,7 @@ void pmuctr_turns_begin_anywhere(struct pmuctr_slot *slot)
 	pmuctr_turns_begin(slot, draw_below(slot->schedule->rota.turn_count));
 }
 
-static void set_timer(struct pmuctr_cpu *cpu, u64 now, u64 delay)
+void pmuctr_turn_timer_set(struct pmuctr_cpu *cpu, u64 now, u64 delay)
 {
 	delay = max_t(u64, delay, PMUCTR_SHORTEST_TURN_NS / 2);
 	if (now + delay >= cpu->turn_due)
@@ -199,10 +203,11 @@ void pmuctr_turns_pace(struct pmuctr_slot *slot, void *argument)
 	if (!slot->running_kind || progress->held)
 		return;
 	/* The timer would never find an interval that is shorter than its delay. */
-	if (progress->left <= SLACK_NS)
+	if (progress->left <= PMUCTR_TIMER_SLACK_NS)
 		pmuctr_slot_restart(cpu, slot);
 	else
-		set_timer(cpu, slot->started_at + since, progress->left);
+		pmuctr_turn_timer_set(cpu, slot->started_at + since,
+				      progress->left);
 }
 
 /*
@@ -225,15 +230,15 @@ void pmuctr_turns_resume(struct pmuctr_cpu *cpu, struct pmuctr_slot *slot)
 {
 	struct pmuctr_progress *progress = &slot->progress;
 
-	if (slot->ran + SLACK_NS >= progress->turn_ends) {
+	if (slot->ran + PMUCTR_TIMER_SLACK_NS >= progress->turn_ends) {
 		pmuctr_turns_enter(slot);
 		if (shows_ledger(slot))
 			show_ledger(slot);
 		take_next_turn(slot);
 	}
 	if (progress->turn_ends != NEVER)
-		set_timer(cpu, slot->started_at,
-			  progress->turn_ends - slot->ran);
+		pmuctr_turn_timer_set(cpu, slot->started_at,
+				      progress->turn_ends - slot->ran);
 }
 
 /* By pmuctr_clock(), for a slot whose counters run. */
@@ -257,9 +262,11 @@ static enum hrtimer_restart on_timer(struct hrtimer *timer)
 	cpu->turn_due = 0;
 	pmuctr_cpu_enter(cpu);
 	for_each_slot_here(slot, cpu) {
-		if (end_of_turn(slot) <= began + SLACK_NS)
+		if (end_of_turn(slot) <= began + PMUCTR_TIMER_SLACK_NS)
 			pmuctr_slot_restart(cpu, slot);
 		next = min(next, end_of_turn(slot));
+		if (slot->manner.clocks && slot->running_kind)
+			next = min(next, pmuctr_clocks_tick(slot));
 	}
 	pmuctr_cpu_leave(cpu);
 	cpu->turn_due = U64_MAX;
@@ -267,7 +274,8 @@ static enum hrtimer_restart on_timer(struct hrtimer *timer)
 	now = pmuctr_clock();
 	took = entry + max_t(s64, now - began, 0);
 	if (next != U64_MAX)
-		set_timer(cpu, now, max_t(s64, next - now, REST_FACTOR * took));
+		pmuctr_turn_timer_set(
+			cpu, now, max_t(s64, next - now, REST_FACTOR * took));
 	return HRTIMER_NORESTART;
 }
 

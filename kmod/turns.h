@@ -6,6 +6,9 @@
 
 #include "program.h"
 
+/* The timer's clock and ours may disagree by this much in one turn. */
+#define PMUCTR_TIMER_SLACK_NS 2000
+
 struct pmuctr_slot;
 
 /* A rota that has been checked, and its ledger. A context's slots share it. */
@@ -51,5 +54,7 @@ void pmuctr_ledger_copy(struct pmuctr_schedule *schedule, u64 *copy,
 			unsigned int length);
 
 void pmuctr_turn_timer_init(struct pmuctr_cpu *cpu);
+/* On @cpu: has it fire @delay after @now, unless it is to do so sooner. */
+void pmuctr_turn_timer_set(struct pmuctr_cpu *cpu, u64 now, u64 delay);
 
 #endif

@@ -16,4 +16,11 @@ static inline struct file *file_open_root_mnt(struct vfsmount *mount,
 }
 #endif
 
+#ifndef HAVE_FILE_USER_PATH
+static inline const struct path *file_user_path(struct file *file)
+{
+	return &file->f_path;
+}
+#endif
+
 #endif

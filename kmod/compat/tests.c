@@ -56,6 +56,12 @@ struct perf_event_context **test = &((struct task_struct *)0)->perf_event_ctxp;
 typeof(vm_flags_mod) *test;
 #endif
 
+#ifdef TEST_FILE_USER_PATH
+/* 6.7: the file of a mapping in an overlay has the path of its layer. */
+#include <linux/fs.h>
+typeof(file_user_path) *test;
+#endif
+
 #ifdef TEST_LEAVE_MM_VOID
 /* 6.9: leave_mm() lost its argument. */
 #include <linux/mmu_context.h>

@@ -163,8 +163,7 @@ TEST_F(refused, unknown_requests)
 	const unsigned long numbers[] = {
 		0,
 		_IO(PMUCTR_IOC_MAGIC, 200),
-		_IOWR(PMUCTR_IOC_MAGIC, _IOC_NR(PMUCTR_IOC_PACE) + 1,
-		      struct pmuctr_config),
+		_IOWR(PMUCTR_IOC_MAGIC, _IOC_NRMASK, struct pmuctr_config),
 		_IOWR(PMUCTR_IOC_MAGIC + 1, _IOC_NR(PMUCTR_IOC_CONFIGURE),
 		      struct pmuctr_config),
 	};

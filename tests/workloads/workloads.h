@@ -40,6 +40,12 @@ void workload_flops(uint64_t passes);
 #define SYSCALL_PROLOGUE 1
 void workload_syscall(uint64_t passes);
 
+/*
+ * workload_spin() under @depth functions that keep frame pointers.  @returns gets
+ * their return addresses, from the innermost outward.
+ */
+void workload_nested(unsigned int depth, uint64_t passes, void **returns);
+
 /* Each follows the last instruction of its loop's function. */
 extern const char workload_spin_end[], workload_spin_twin_end[];
 extern const char workload_mixed_end[], workload_flops_end[];

@@ -269,8 +269,9 @@ struct pmuctr_open {
 #define PMUCTR_EVENT_PAIR (1U << 2)
 /*
  * No counter, but a timer: it overflows after each period of the target's time,
- * in nanoseconds, whatever the mode. Its code, counter and kinds are 0, and its
- * count is the time at its last overflow.
+ * in nanoseconds. A period that ends in a mode which it lacks is neither told nor
+ * lost. Its code, counter and kinds are 0, and its count is the time at which the
+ * last period ended.
  */
 #define PMUCTR_EVENT_CLOCK (1U << 3)
 

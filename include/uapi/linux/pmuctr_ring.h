@@ -22,10 +22,11 @@
  *	consume(data + ring->tail % size, head - ring->tail);
  *	store_release(&ring->tail, head);
  *
- * poll() gives POLLIN while any ring holds the watermark or more. Nothing is
- * overwritten: a record that finds no room is lost, and counted. Samples leave
- * an eighth of a ring to the other records. The module reads nothing but the
- * tail, and takes one that cannot be true for a full ring.
+ * poll() gives POLLIN while any ring holds the watermark or more, and is woken
+ * by the next record. Nothing is overwritten: a record that finds no room is lost,
+ * and counted. Samples leave an eighth of a ring to the other records. The module
+ * reads nothing but the tail, and takes one that cannot be true for a full ring.
+ * When PMUCTR_IOC_STOP returns, all of its context's records are there.
  *
  * Records
  * -------
@@ -60,7 +61,7 @@
  * chain, only if its event has PMUCTR_EVENT_KERNEL and its configuration was
  * granted PMUCTR_CONFIG_KERNEL_ADDRESSES. Any other is a sample of user mode, at
  * the place where the task entered the kernel; or if there is no such place, of
- * kernel mode at address 0. A clock takes no sample in a mode that it lacks.
+ * kernel mode at address 0.
  *
  * Nothing is recorded of a task's user mode during its exec, and nothing at all
  * once it has left its context by a privileged one.
