@@ -29,6 +29,9 @@ int pmuctr_kinds_without(int event);
 /* 1 if two events count the same in the default domain, else 0 or an error. */
 int pmuctr_events_alike(int first, int second);
 
+/* A metric group or file, or with NULL all groups, as JSON. Free *@text. */
+int pmuctr_describe_metrics(const char *group, char **text);
+
 /* How many overflows of @event reached the handler, and how many did not. */
 int pmuctr_overflow_counts(int set, int event, long long *delivered,
 			   long long *lost);

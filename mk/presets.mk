@@ -18,6 +18,13 @@ $(PERF_NAMES): scripts/gen-perf-names presets/perf-names.txt
 	$(call show,GEN)
 	$(Q)$(PYTHON) -B scripts/gen-perf-names presets >$@
 
+METRIC_GROUPS := $(GEN)/metric_groups.c
+LIB_SOURCES += $(METRIC_GROUPS)
+
+$(METRIC_GROUPS): scripts/gen-metrics $(sort $(wildcard presets/metrics/*.txt))
+	$(call show,GEN)
+	$(Q)$(PYTHON) $^ >$@
+
 $(BUILD)/tests/presets/debian_test.sh: | \
 	$(BUILD)/tests/unit/programs/event_terms
 
@@ -29,7 +36,7 @@ EVENT_SANITIZERS := -fsanitize=address,undefined,float-cast-overflow \
 EVENT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/event_*_test.c))
 
 $(EVENT_TESTS): $(patsubst %.c,$(BUILD)/obj/sanitized/%.o, \
-	$(wildcard lib/events/*.c))
+	$(wildcard lib/events/*.c lib/metrics/*.c))
 $(EVENT_TESTS): private LIBS += $(EVENT_SANITIZERS)
 
 $(BUILD)/obj/sanitized/%.o: private OBJ_FLAGS += $(LIB_INCLUDES)

@@ -17,8 +17,7 @@ all: $(PYTHON_PACKAGE)
 $(PYTHON_SOURCES:%=$(BUILD)/%): $(BUILD)/%: %
 	$(Q)install -D -m 644 $< $@
 
-$(PYTHON_BUILT): scripts/gen-python scripts/gen-metrics dkms.conf \
-		$(wildcard include/papi*.h presets/metrics/*.txt)
+$(PYTHON_BUILT): scripts/gen-python dkms.conf $(wildcard include/papi*.h)
 	$(call show,GEN)
 	$(Q)$(PYTHON) $< --cc '$(CC)' --version $(VERSION) $@
 

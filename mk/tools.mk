@@ -3,13 +3,7 @@
 # it.  It takes the static library, to reach what the shared one hides.
 
 TOOL := $(BUILD)/bin/pmuctr
-METRICS := $(GEN)/metrics.c
-TOOL_OBJECTS := $(call objects,$(call find,tools,%.c) $(METRICS))
-
-$(METRICS): scripts/gen-metrics include/papiStdEventDefs.h \
-		$(sort $(wildcard presets/metrics/*.txt))
-	$(call show,GEN)
-	$(Q)$(PYTHON) $^ >$@
+TOOL_OBJECTS := $(call objects,$(call find,tools,%.c))
 
 PROGRAMS += $(TOOL)
 $(TOOL): $(TOOL_OBJECTS) $(LIB_A)

@@ -11,5 +11,6 @@
 #include "cpu/follow.h"
 #include "driver/driver.h"
 #include "events/catalog.h"
+#include "metrics/metrics.h"
 #include "system/sysfs.h"
 #include "system/system.h"

@@ -3,24 +3,22 @@
  * Reads PAPI's event files. A bad line costs only its own event, which then
  * says what was wrong to whoever asks for it.
  */
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/library.h"
 #include "events/codes.h"
 #include "events/fields.h"
 #include "events/native.h"
 #include "events/unused.h"
 
-#define MAX_FILE_SIZE (1 << 20)
 /* Reading ends after this many bad lines: it is probably no event file. */
 #define MAX_COMPLAINTS 20
 #define MAX_WARNINGS 5
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct reader {
 	const char *path;
@@ -243,17 +241,11 @@ static void read_line(struct reader *reader, char *line)
 
 static void read_lines(struct reader *reader, char *text)
 {
-	if (!strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
-		text += strlen(BYTE_ORDER_MARK);
+	text = pc_skip_byte_order_mark(text);
 	reader->applies = true;
 	while (*text && reader->complaints < MAX_COMPLAINTS) {
-		char *end = text + strcspn(text, "\r\n");
-		char *next = end + (*end != '\0') + !strncmp(end, "\r\n", 2);
-
-		*end = '\0';
 		reader->line++;
-		read_line(reader, text);
-		text = next;
+		read_line(reader, pc_next_line(&text));
 	}
 	reader->line = 0;
 	pc_unused_clear(&reader->unused);
@@ -270,37 +262,16 @@ static void read_lines(struct reader *reader, char *text)
 			pc_machine.cpu->name);
 }
 
-/* Returns the text, for the caller to free, or complains and returns NULL. */
-static char *read_text(struct reader *reader)
-{
-	char *text = calloc(1, MAX_FILE_SIZE + 1);
-	FILE *file = text ? fopen(reader->path, "re") : NULL;
-	size_t size = file ? fread(text, 1, MAX_FILE_SIZE + 1, file) : 0;
-
-	if (!file || ferror(file))
-		complain(reader, text ? PAPI_ESYS : PAPI_ENOMEM, "%s",
-			 strerror(errno));
-	else if (size > MAX_FILE_SIZE)
-		complain(reader, PAPI_EINVAL,
-			 "an event file has at most 1 MiB");
-	else if (memchr(text, '\0', size))
-		complain(
-			reader, PAPI_EINVAL,
-			"it has zero bytes, as UTF-16 and spreadsheets do; save it as CSV in UTF-8");
-	if (file)
-		fclose(file);
-	if (!reader->complaints)
-		return text;
-	free(text);
-	return NULL;
-}
-
 static void read_file(struct reader *reader, bool replaces_presets)
 {
-	char *text = read_text(reader);
+	const char *why;
+	char *text;
+	int error = pc_read_text_file(reader->path, &text, &why);
 
-	if (!text)
+	if (error) {
+		complain(reader, error, "%s", why);
 		return;
+	}
 	if (replaces_presets)
 		pc_withdraw_presets();
 	read_lines(reader, text);

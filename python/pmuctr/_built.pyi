@@ -1,10 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-# What scripts/gen-python takes from papi.h and presets/metrics.
-
-from collections.abc import Callable, Sequence
-
-_Compute = Callable[[Sequence[int], float], float]
-_Metric = tuple[str, str, str, tuple[str, ...], _Compute]
+# What scripts/gen-python takes from papi.h.
 
 VERSION: str
 SONAME: str
@@ -14,4 +9,3 @@ EVENT_INFO_SIZE: int
 # The offsets of fields in PAPI_event_info_t and PAPI_component_info_t.
 EVENT_INFO: dict[str, int]
 COMPONENT_INFO: dict[str, int]
-GROUPS: list[tuple[str, str, tuple[str, ...], list[_Metric]]]

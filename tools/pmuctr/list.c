@@ -3,7 +3,6 @@
 
 #include "common/events.h"
 #include "common/output.h"
-#include "pmuctr/metrics.h"
 #include "pmuctr/subcommands.h"
 
 static void list_family(int family)
@@ -21,14 +20,27 @@ static void list_family(int family)
 	}
 }
 
-static void list_groups(void)
+static void list_group(const char *name)
 {
-	for (const struct group *group = groups; group->name; group++) {
-		printf("%-8s %s\n", group->name, group->description);
-		for (const struct metric *m = metrics; m->name; m++)
-			if (m->group == group)
-				printf("    %s = %s\n", m->name, m->formula);
+	struct pc_metric_group *group;
+	struct pc_metric *metrics;
+	char *heading;
+
+	if (pc_metric_group_open(name, &group) ||
+	    pc_metrics_expand(group, NULL, &metrics))
+		die("%s", pmuctr_last_error());
+	heading = format_text("%-9s %s", group->name, group->description);
+	write_plain(stdout, heading);
+	putchar('\n');
+	for (const struct pc_metric *m = metrics; m; m = m->next) {
+		printf("    %s = %s\n", m->name, m->formula);
+		if (group->from_file && pc_current_pmu() &&
+		    pc_metric_lacks(m, NULL))
+			print_wrapped("        ", pmuctr_last_error());
 	}
+	free(heading);
+	pc_metrics_free(metrics);
+	pc_metric_group_close(group);
 }
 
 static void list_cpus(void)
@@ -52,12 +64,18 @@ static int run(int argc, char **argv)
 		list_family(PAPI_UE_MASK);
 		list_family(PAPI_NATIVE_MASK);
 	} else if (!strcmp(what, "groups")) {
-		list_groups();
+		start_library(cpu);
+		for (const struct pc_built_in_group *group = pc_built_in_groups;
+		     group->name; group++)
+			list_group(group->name);
+	} else if (pc_metric_group_is_file(what)) {
+		start_library(cpu);
+		list_group(what);
 	} else if (!strcmp(what, "cpus")) {
 		start_library(NULL);
 		list_cpus();
 	} else {
-		die_of_usage("cannot list '%s', only events, groups or cpus",
+		die_of_usage("cannot list '%s', only events, groups, cpus or a file of metrics, as in ./mine.txt",
 			     what);
 	}
 	return 0;
@@ -65,8 +83,9 @@ static int run(int argc, char **argv)
 
 const struct command pmuctr_list = {
 	.name = "pmuctr list",
-	.help = "Usage: pmuctr list [--cpu NAME] [events|groups|cpus]\n"
+	.help = "Usage: pmuctr list [--cpu NAME] [events|groups|cpus|FILE]\n"
 		"List the names that 'stat -e', 'stat -g' and --cpu take, one a line.\n"
+		"FILE is a metric group of your own, such as ./mine.txt; it is checked too.\n"
 		"papi_native_avail shows the masks and modifiers of native events.\n"
 		"\n"
 		"  --cpu NAME   " CPU_HELP "\n"

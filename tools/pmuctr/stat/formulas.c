@@ -3,78 +3,15 @@
 #include <string.h>
 
 #include "common/events.h"
+#include "pmuctr/stat/groups.h"
+#include "pmuctr/stat/metric_names.h"
 #include "pmuctr/stat/plan.h"
 
-/* perf's names for our metrics, and for what follows from one. */
-struct alias {
-	const char *names;
-	const char *metric;
-	double (*convert)(double value);
-	const char *unit; /* after that */
-	bool differs; /* perf has another formula, so ours keeps its own name */
-};
-
 struct wish {
+	struct group *group;
 	const char *metric;
 	const char *typed;
 	const struct alias *alias; /* or NULL */
-};
-
-static double inverse(double value)
-{
-	return 1 / value;
-}
-
-static double thousandth(double value)
-{
-	return value / 1000;
-}
-
-static double percent_inverse(double value)
-{
-	return 100 / value;
-}
-
-static double per_mille_inverse(double value)
-{
-	return 1000 / value;
-}
-
-static const struct alias metric_aliases[] = {
-	{ "insn_per_cycle tma_info_thread_ipc", .metric = "ipc" },
-	{ "CPI tma_info_thread_cpi", .metric = "ipc", inverse,
-	  "cycles per instruction" },
-	{ "CPUs_utilized", .metric = "cpus" },
-	{ "GFLOPs tma_info_system_gflops", .metric = "flops", thousandth,
-	  "GFLOP/s" },
-	{ "branch_miss_rate", .metric = "branch-miss-rate" },
-	{ "branch_mpki", .metric = "branch-mpki" },
-	{ "IpBranch tma_info_inst_mix_ipbranch", .metric = "branch-share",
-	  percent_inverse, "instructions per branch" },
-	{ "IpMispredict tma_info_bad_spec_ipmispredict",
-	  .metric = "branch-mpki", per_mille_inverse,
-	  "instructions per misprediction" },
-	{ "IpLoad tma_info_inst_mix_ipload", .metric = "load-share",
-	  percent_inverse, "instructions per load" },
-	{ "IpStore tma_info_inst_mix_ipstore", .metric = "store-share",
-	  percent_inverse, "instructions per store" },
-	{ "L1MPKI l1d_cache_mpki", .metric = "l1d-mpki", .differs = true },
-	{ "l1i_cache_mpki", .metric = "l1i-mpki", .differs = true },
-	{ "L2MPKI l2_cache_mpki", .metric = "l2-mpki", .differs = true },
-	{ "L3MPKI", .metric = "l3-mpki", .differs = true },
-	{ "dtlb_mpki", .metric = "dtlb-mpki", .differs = true },
-	{ "itlb_mpki", .metric = "itlb-mpki", .differs = true },
-};
-
-static const struct {
-	const char *names;
-	const char *group;
-} group_aliases[] = {
-	{ "Default Summary", "basic" },
-	{ "Branches BrMispredicts branch_prediction", "branch" },
-	{ "CacheMisses Cache_Misses", "cache" },
-	{ "MemoryTLB", "tlb" },
-	{ "InsType", "memory" },
 };
 
 /* The code of an operand on @core, or on all if that is NULL; else PAPI_NULL. */
@@ -90,10 +27,13 @@ static int operand_code(const struct core *core, const char *name,
 	return code;
 }
 
-/* The planned event that counts what @code does in @modes, or -1. */
+/* The planned event that counts what @code does, in its modes or @modes; or -1. */
 static int find_planned(const struct plan *plan, int code, unsigned int modes)
 {
-	for (int i = 0; code != PAPI_NULL && i < plan->event_count; i++) {
+	if (code == PAPI_NULL)
+		return -1;
+	modes = resolve_event(code)->modes ?: modes;
+	for (int i = 0; i < plan->event_count; i++) {
 		const struct planned_event *event = &plan->events[i];
 
 		if (event->origin == FROM_SET &&
@@ -114,22 +54,14 @@ static void add_unless_counted(struct plan *plan, const struct core *core,
 		append_counted(plan, qualified_name(core, name, 0), name, code);
 }
 
-/* The first event that @metric needs and cannot have, or NULL. */
-static const char *missing_operand(const struct metric *metric,
-				   const struct core *core)
-{
-	for (const char *const *name = metric->operands; *name; name++)
-		if (operand_code(core, *name, 0) == PAPI_NULL)
-			return *name;
-	return NULL;
-}
-
 /* Adds the events of the first formula for the metric that @core can count. */
-static bool add_operands(struct plan *plan, const char *metric,
+static bool add_operands(struct plan *plan, const struct wish *wish,
 			 const struct core *core)
 {
-	for (const struct metric *m = metrics; m->name; m++) {
-		if (strcmp(m->name, metric) != 0 || missing_operand(m, core))
+	for (const struct pc_metric *m = metrics_of(wish->group, core); m;
+	     m = m->next) {
+		if (strcmp(m->name, wish->metric) != 0 ||
+		    pc_metric_lacks(m, core ? core->name : NULL))
 			continue;
 		for (const char *const *name = m->operands; *name; name++)
 			add_unless_counted(plan, core, *name);
@@ -143,90 +75,129 @@ static bool add_wish(struct plan *plan, struct wish wish)
 {
 	bool served = false;
 
+	wish.group->wanted = true;
 	plan->wishes = resize(plan->wishes, plan->wish_count + 1, sizeof(wish));
 	plan->wishes[plan->wish_count++] = wish;
-	if (add_operands(plan, wish.metric, NULL))
+	if (add_operands(plan, &wish, NULL))
 		return true;
 	for (const struct core *core = hybrid_cores(); core->name; core++)
-		served |= add_operands(plan, wish.metric, core);
+		served |= add_operands(plan, &wish, core);
 	return served;
 }
 
-static const struct group *find_group(const char *name)
+/* The group's first formula of this name, or with NULL of any, on any core. */
+static const struct pc_metric *first_formula(const struct group *group,
+					     const char *name)
 {
-	for (const struct group *group = groups; group->name; group++)
-		if (!strcasecmp(group->name, name))
-			return group;
+	for_each_scope(core)
+		for (const struct pc_metric *m = metrics_of(group, core); m;
+		     m = m->next)
+			if (!name || pc_name_equal(m->name, name))
+				return m;
 	return NULL;
 }
 
-static void refuse_topdown(const char *name)
+static const char *why_unserved(const struct pc_metric *metric)
 {
-	if (pc_word_in(name, strlen(name),
-		       "topdown TopdownL1 TopdownL2 PipelineL1 PipelineL2"))
-		die("%s is not supported: " NO_TOPDOWN, name);
+	if (metric && pc_metric_lacks(metric, NULL))
+		return pmuctr_last_error();
+	return "no formula is meant for its cores";
 }
 
-static _Noreturn void die_of_group(const char *name)
+static void add_metrics(struct plan *plan, const char *name, bool first_level)
 {
-	char buffer[1024];
-	struct pc_text known = pc_text_start(buffer, sizeof(buffer));
-
-	refuse_topdown(name);
-	for (const struct group *group = groups; group->name; group++)
-		pc_text_add(&known, "%s%s", group == groups ? "" : ", ",
-			    group->name);
-	die("there is no group '%s'; there are %s", name, buffer);
-}
-
-void add_group(struct plan *plan, const char *group_name)
-{
-	const struct group *group = find_group(group_name);
-	const char *missing = NULL;
+	struct group *group = require_group(name);
+	const struct pc_metric_group *source = group->source;
 	bool served = false;
 
-	if (!group)
-		die_of_group(group_name);
-	for (const char *const *name = group->events; *name; name++)
-		add_unless_counted(plan, NULL, *name);
-	for (const struct metric *m = metrics; m->name; m++) {
-		if (m->group != group)
-			continue;
-		served |=
-			add_wish(plan, (struct wish){ m->name, m->name, NULL });
-		missing = missing ?: missing_operand(m, NULL);
+	for (unsigned int i = 0; i < source->event_count; i++)
+		add_unless_counted(plan, NULL, source->events[i]);
+	for_each_scope(core) {
+		for (const struct pc_metric *m = metrics_of(group, core); m;
+		     m = m->next) {
+			if (m != first_formula(group, m->name) ||
+			    (first_level && m->within))
+				continue;
+			if (add_wish(plan,
+				     (struct wish){ group, m->name, m->name }))
+				served = true;
+			else if (source->from_file && (served || m->next))
+				warn_user("%s: leaving out %s: %s",
+					  source->name, m->name,
+					  why_unserved(m));
+		}
 	}
 	if (!served)
-		die("this processor has the events for no metric of group '%s'; 'pmuctr explain %s' says why",
-		    group->name, missing);
+		die("this processor has the events for no metric of group '%s': %s",
+		    source->name, why_unserved(first_formula(group, NULL)));
+}
+
+void add_group(struct plan *plan, const char *name)
+{
+	bool first_level = false;
+
+	if (!pc_built_in_group(name))
+		name = our_group_name(name, &first_level);
+	add_metrics(plan, name, first_level);
+}
+
+/* Looks among the groups that are read, and only then reads the others. */
+static const struct pc_metric *find_metric(const char *name,
+					   struct group **group)
+{
+	const struct pc_built_in_group *unread = pc_built_in_groups;
+	const struct pc_metric *metric;
+
+	for (*group = all_groups(); *group; *group = (*group)->next)
+		if ((metric = first_formula(*group, name)))
+			return metric;
+	for (; unread->name; unread++) {
+		*group = require_group(unread->name);
+		if ((metric = first_formula(*group, name)))
+			return metric;
+	}
+	return NULL;
 }
 
 void add_metric_or_group(struct plan *plan, const char *name)
 {
-	struct wish wish = { .typed = format_text("%s", name) };
-	const struct metric *m = metrics;
+	struct wish wish = { .alias = find_metric_alias(name) };
+	const struct pc_metric *metric;
+	bool first_level;
 
-	refuse_topdown(name);
-	for (size_t i = 0; i < ARRAY_SIZE(group_aliases); i++)
-		if (pc_word_in(name, strlen(name), group_aliases[i].names))
-			name = group_aliases[i].group;
-	for (size_t i = 0; i < ARRAY_SIZE(metric_aliases); i++)
-		if (pc_word_in(name, strlen(name), metric_aliases[i].names))
-			wish.alias = &metric_aliases[i];
-	while (m->name &&
-	       strcasecmp(m->name, wish.alias ? wish.alias->metric : name) != 0)
-		m++;
-	wish.metric = m->name;
-	if (wish.alias && wish.alias->differs)
-		wish.typed = wish.alias->metric;
-	if (find_group(name))
+	if (pc_built_in_group(our_group_name(name, &first_level)) ||
+	    pc_metric_group_is_file(name)) {
 		add_group(plan, name);
-	else if (!m->name)
+		return;
+	}
+	wish.typed = wish.alias && wish.alias->differs ?
+			     wish.alias->metric :
+			     format_text("%s", name);
+	metric = find_metric(wish.alias ? wish.alias->metric : name,
+			     &wish.group);
+	if (!metric && wish.alias)
+		die("this processor lacks the events for %s", wish.typed);
+	if (!metric)
 		die("there is no metric or group '%s'; 'pmuctr list groups' shows those that there are, and -e counts the events of others",
 		    wish.typed);
-	else if (!add_wish(plan, wish))
-		die("this processor lacks the events for %s; 'pmuctr explain %s' says why",
-		    wish.typed, missing_operand(m, NULL));
+	wish.metric = metric->name;
+	if (!add_wish(plan, wish))
+		die("this processor lacks the events for %s: %s", wish.typed,
+		    why_unserved(metric));
+}
+
+static void add_notes(struct plan *plan, const struct pc_metric *metric)
+{
+	for (const char *const *note = metric->notes; *note; note++) {
+		int at = 0;
+
+		while (at < plan->note_count && plan->notes[at] != *note)
+			at++;
+		if (at < plan->note_count)
+			continue;
+		plan->notes = resize(plan->notes, at + 1, sizeof(*note));
+		plan->notes[plan->note_count++] = *note;
+	}
 }
 
 static void append_metric(struct plan *plan, struct planned_metric planned)
@@ -238,10 +209,10 @@ static void append_metric(struct plan *plan, struct planned_metric planned)
 
 /* The index of the event that gives an operand, or -1. */
 static int find_operand(struct plan *plan, const struct core *core,
-			const char *name, unsigned int modes)
+			const char *name, int code, unsigned int modes)
 {
 	if (!core || strcmp(name, CLOCK_EVENT) != 0)
-		return find_planned(plan, operand_code(core, name, 0), modes);
+		return find_planned(plan, code, modes);
 	if (find_planned(plan, require_event(name), modes) < 0)
 		return -1;
 	return append_event(plan,
@@ -279,34 +250,59 @@ static void split(struct plan *plan, int index, const char *name)
 	}
 }
 
+/* A group that nobody asked for gives way to any metric of the same name. */
+static bool is_planned(const struct plan *plan, const struct pc_metric *metric,
+		       const struct core *core, bool wanted)
+{
+	for (int i = 0; i < plan->metric_count; i++) {
+		const struct planned_metric *other = &plan->metrics[i];
+
+		if (!strcmp(other->metric->name, metric->name) &&
+		    other->core == core &&
+		    (!wanted || other->metric->group == metric->group))
+			return true;
+	}
+	return false;
+}
+
+/* @codes has those of the operands that have been looked up, and else 0. */
+static bool find_operands(struct plan *plan, struct planned_metric *planned,
+			  int *codes, unsigned int modes)
+{
+	const char *const *names = planned->metric->operands;
+	int i;
+
+	for (i = 0; names[i]; i++) {
+		codes[i] = codes[i] ?: operand_code(planned->core, names[i], 0);
+		planned->operands[i] = find_operand(plan, planned->core,
+						    names[i], codes[i], modes);
+		if (planned->operands[i] < 0)
+			return false;
+	}
+	planned->operand_count = i;
+	return true;
+}
+
 /* Plans @metric if its events are all counted, and in the same modes. */
-static void plan_metric(struct plan *plan, const struct metric *metric,
+static void plan_metric(struct plan *plan, const struct pc_metric *metric,
 			const struct core *core)
 {
-	for (int i = 0; i < plan->metric_count; i++)
-		if (!strcmp(plan->metrics[i].metric->name, metric->name) &&
-		    plan->metrics[i].core == core)
-			return;
-	for (unsigned int modes = 1; modes <= PC_MODES; modes++) {
-		struct planned_metric planned = { .metric = metric,
-						  .unit = metric->unit,
-						  .core = core };
-		const char *name;
-		int index = 0;
+	struct planned_metric planned = { .metric = metric,
+					  .unit = metric->unit,
+					  .core = core };
+	int codes[PC_METRIC_OPERANDS] = { 0 };
+	bool found = find_operands(plan, &planned, codes, plan->request->modes);
 
-		while (index >= 0 &&
-		       (name = metric->operands[planned.operand_count])) {
-			index = find_operand(plan, core, name, modes);
-			planned.operands[planned.operand_count++] = index;
-		}
-		if (index < 0)
-			continue;
-		for (int i = 0; !core && i < planned.operand_count; i++)
-			split(plan, planned.operands[i], metric->operands[i]);
-		planned.name = qualified_name(core, metric->name, 0);
-		append_metric(plan, planned);
+	for (unsigned int modes = 1; !found && modes <= PC_MODES; modes++)
+		found = modes != plan->request->modes &&
+			find_operands(plan, &planned, codes, modes);
+	if (!found)
 		return;
-	}
+	for (int i = 0; !core && i < planned.operand_count; i++)
+		split(plan, planned.operands[i], metric->operands[i]);
+	planned.name = qualified_name(core, metric->name, 0);
+	append_metric(plan, planned);
+	add_notes(plan, metric);
 }
 
 static void grant_wish(struct plan *plan, const struct wish *wish)
@@ -315,6 +311,7 @@ static void grant_wish(struct plan *plan, const struct wish *wish)
 		struct planned_metric planned = plan->metrics[i];
 
 		if (planned.convert ||
+		    planned.metric->group != wish->group->source ||
 		    strcmp(planned.metric->name, wish->metric) != 0)
 			continue;
 		planned.asked_as = qualified_name(planned.core, wish->typed, 0);
@@ -331,11 +328,19 @@ static void grant_wish(struct plan *plan, const struct wish *wish)
 
 void plan_metrics(struct plan *plan)
 {
-	for (const struct metric *m = metrics; m->name; m++)
-		plan_metric(plan, m, NULL);
-	for (const struct core *core = hybrid_cores(); core->name; core++)
-		for (const struct metric *m = metrics; m->name; m++)
-			plan_metric(plan, m, core);
+	const struct group *groups = all_groups();
+
+	for_each_scope(core) {
+		for (const struct group *group = groups; group;
+		     group = group->next) {
+			const struct pc_metric *m = metrics_of(group, core);
+
+			for (; m && (group->wanted || group->automatic);
+			     m = m->next)
+				if (!is_planned(plan, m, core, group->wanted))
+					plan_metric(plan, m, core);
+		}
+	}
 	for (int i = 0; i < plan->wish_count; i++)
 		grant_wish(plan, &plan->wishes[i]);
 }

@@ -144,6 +144,12 @@ static void write_circumstances(struct pc_json *json,
 		write_outcome(json, &report->outcome);
 	if (report->warning)
 		pc_json_string(json, "warning", report->warning);
+	if (!report->plan->note_count)
+		return;
+	pc_json_open(json, "notes", '[');
+	for (int i = 0; i < report->plan->note_count; i++)
+		pc_json_string(json, NULL, report->plan->notes[i]);
+	pc_json_close(json, ']');
 }
 
 void write_json_report(const struct report *report)

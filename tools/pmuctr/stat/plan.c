@@ -3,6 +3,7 @@
 #include "pmuctr/stat/plan.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "common/events.h"
 
@@ -199,9 +200,11 @@ static int add_events(struct plan *plan, const char *list)
 static int add_named(struct plan *plan, const struct choice *choice)
 {
 	char *copy = format_text("%s", choice->names), *rest = copy, *name;
+	/* A file's name may have what would otherwise separate names. */
+	bool one_file = pc_metric_group_is_file(copy) && !access(copy, F_OK);
 	int count = 0;
 
-	while ((name = strsep(&rest, ", \t\r\n"))) {
+	while ((name = strsep(&rest, one_file ? "" : ", \t\r\n"))) {
 		if (!*name)
 			continue;
 		(choice->option == 'g' ? add_group : add_metric_or_group)(plan,
@@ -221,7 +224,11 @@ static void choose_events(const struct request *request, struct plan *plan)
 					      add_named(plan, choice)))
 			die_of_usage("-%c needs a name", choice->option);
 	}
-	if (!request->choice_count && !request->no_events) {
+	if (request->topdown_level) {
+		add_metric_or_group(plan, request->topdown_level == 1 ?
+						  "TopdownL1" :
+						  "TopdownL2");
+	} else if (!request->choice_count && !request->no_events) {
 		if (in_perf_format(request) || request->detail)
 			add_events(plan, perf_events[0]);
 		else

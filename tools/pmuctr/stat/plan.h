@@ -5,7 +5,7 @@
 
 #include <linux/pmuctr.h>
 
-#include "pmuctr/metrics.h"
+#include "api/commands.h"
 #include "pmuctr/stat/request.h"
 #include "pmuctr/stat/spelling.h"
 
@@ -48,13 +48,13 @@ struct planned_event {
 };
 
 struct planned_metric {
-	const struct metric *metric;
+	const struct pc_metric *metric;
 	const char *name;
 	const char *unit;
 	const char *asked_as; /* its name for -x and -j; NULL to leave it out */
 	const struct core *core; /* NULL for all */
 	double (*convert)(double value); /* or NULL */
-	int operands[MAX_OPERANDS]; /* indices of events */
+	int operands[PC_METRIC_OPERANDS]; /* indices of events */
 	int operand_count;
 };
 
@@ -75,6 +75,8 @@ struct plan {
 	int metric_count;
 	struct wish *wishes; /* the metrics that were asked for */
 	int wish_count;
+	const char **notes; /* of the metrics, each once */
+	int note_count;
 	struct place *places;
 	int place_count;
 	int *place_of; /* for each of the request's CPUs */

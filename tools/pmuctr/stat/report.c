@@ -82,7 +82,7 @@ static void end_figure(struct figure *figure, enum origin origin,
 static double evaluate(const struct planned_metric *metric,
 		       const double *operands, double seconds)
 {
-	double value = metric->metric->compute(operands, seconds);
+	double value = pc_metric_value(metric->metric, operands, seconds);
 
 	return metric->convert ? metric->convert(value) : value;
 }
@@ -92,7 +92,7 @@ static void sample_metrics(const struct plan *plan, struct row *row,
 {
 	for (int m = 0; m < plan->metric_count; m++) {
 		const struct planned_metric *metric = &plan->metrics[m];
-		double operands[MAX_OPERANDS], value;
+		double operands[PC_METRIC_OPERANDS], value;
 
 		for (int i = 0; i < metric->operand_count; i++)
 			operands[i] =
@@ -165,7 +165,7 @@ long long figure_value(const struct figure *figure)
 enum quality compute_metric(const struct report *report, const struct row *row,
 			    const struct planned_metric *metric, double *value)
 {
-	double operands[MAX_OPERANDS];
+	double operands[PC_METRIC_OPERANDS];
 	enum quality quality = EXACT;
 
 	for (int i = 0; i < metric->operand_count; i++) {
@@ -195,6 +195,9 @@ void warn_of_flaws(const struct report *report)
 		warn_user("the command ended before the delay did");
 	if (report->warning)
 		warn_user("counts are incomplete: %s", report->warning);
+	for (int i = 0; i < report->plan->note_count; i++)
+		if (report->first && !report->on_stderr)
+			warn_user("%s", report->plan->notes[i]);
 }
 
 static void write_numbers(FILE *out, const char *one, const char *many,

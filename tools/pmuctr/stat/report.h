@@ -91,6 +91,10 @@ char *describe_target(const struct request *request);
 /* For formats with no room for them: says on stderr what went wrong. */
 void warn_of_flaws(const struct report *report);
 
+/* From shares.c, for the table. */
+void write_shares(const struct report *report, const struct row *row);
+void write_paragraph(FILE *out, const char *text);
+
 void write_table_report(const struct report *report);
 void write_json_report(const struct report *report);
 void write_csv_report(const struct report *report);

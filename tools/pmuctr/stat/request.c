@@ -23,6 +23,8 @@ enum {
 	OPTION_APPEND,
 	OPTION_LOG_FD,
 	OPTION_NO_BIG_NUM,
+	OPTION_TOPDOWN,
+	OPTION_TOPDOWN_LEVEL,
 	OPTION_NO_EFFECT,
 	OPTION_PER = 0x200, /* plus an enum breakdown */
 	OPTION_REFUSED = 0x300, /* plus an enum refusal */
@@ -42,7 +44,6 @@ enum refusal {
 	RUN_TABLE,
 	METRIC_ONLY,
 	CLEAR,
-	TOPDOWN,
 	PERF_ONLY,
 };
 
@@ -67,7 +68,6 @@ static const char *const refusals[] = {
 		"-r gives the mean, spread and range; for each run's figures, loop over --append -o FILE",
 	[METRIC_ONLY] = "use --csv, and take the lines whose kind is 'metric'",
 	[CLEAR] = "use watch(1) around 'pmuctr stat -- sleep 1'",
-	[TOPDOWN] = NO_TOPDOWN,
 	[PERF_ONLY] = "it concerns perf_event alone; leave it out",
 };
 
@@ -88,6 +88,8 @@ static const struct option options[] = {
 	VALUE("event", 'e'),
 	VALUE("group", 'g'),
 	VALUE("metrics", 'M'),
+	FLAG("topdown", OPTION_TOPDOWN),
+	VALUE("td-level", OPTION_TOPDOWN_LEVEL),
 	FLAG("detailed", 'd'),
 	FLAG("null", 'n'),
 	FLAG("kernel", 'k'),
@@ -158,8 +160,6 @@ static const struct option options[] = {
 	REFUSED("table", RUN_TABLE),
 	REFUSED("metric-only", METRIC_ONLY),
 	REFUSED("interval-clear", CLEAR),
-	REFUSED("topdown", TOPDOWN),
-	REFUSED("td-level", TOPDOWN),
 	REFUSED("filter", PERF_ONLY),
 	REFUSED("bpf-counters", PERF_ONLY),
 	REFUSED("bpf-prog", PERF_ONLY),
@@ -203,6 +203,14 @@ static bool take_events(int option, struct request *request)
 	case 'g':
 	case 'M':
 		choose(request, (char)option, optarg);
+		return true;
+	case OPTION_TOPDOWN:
+		request->topdown_level = request->topdown_level ?: 1;
+		return true;
+	case OPTION_TOPDOWN_LEVEL:
+		/* To perf, 0 is the deepest level that there is. */
+		request->topdown_level =
+			parse_number("--td-level", optarg, 0, 2) ?: 2;
 		return true;
 	case 'd':
 		request->detail++;
@@ -443,8 +451,10 @@ const struct command pmuctr_stat = {
 		"\n"
 		"What to count:\n"
 		"  -e, --event LIST     these events ('pmuctr list'), separated by commas\n"
-		"  -g, --group LIST     these metric groups ('pmuctr list groups')\n"
+		"  -g, --group LIST     these metric groups ('pmuctr list groups'), or\n"
+		"                       files of your own, such as ./mine.txt\n"
 		"  -M, --metrics LIST   these metrics or groups, also by perf's names\n"
+		"      --topdown        the first level of -g topdown; --td-level 2 for both\n"
 		"  -d, --detailed       add cache events; up to three times\n"
 		"  -n, --null           no events, only the time\n"
 		"  -k, --kernel         kernel mode as well as user mode\n"

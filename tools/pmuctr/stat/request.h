@@ -5,9 +5,6 @@
 
 #include "pmuctr/run/child.h"
 
-#define NO_TOPDOWN \
-	"there are no top-down metrics yet; use -g branch,cache,tlb, or give -e the TOPDOWN or stall events of papi_native_avail"
-
 enum breakdown {
 	IN_TOTAL,
 	PER_THREAD,
@@ -36,6 +33,7 @@ struct request {
 	struct choice *choices;
 	int choice_count;
 	int detail; /* how often -d was given */
+	int topdown_level; /* of --topdown and --td-level; 0 without them */
 	bool no_events;
 	unsigned int modes; /* PMUCTR_EVENT_*, for events that name none */
 

@@ -29,6 +29,11 @@ static void format_count(const struct report *report, char *text,
 	*text = '\0';
 }
 
+static int indent_of(const struct planned_metric *planned)
+{
+	return planned->metric->within ? 2 : 0;
+}
+
 static int name_width(const struct plan *plan)
 {
 	size_t width = 0;
@@ -37,7 +42,8 @@ static int name_width(const struct plan *plan)
 		if (!plan->events[i].hidden)
 			width = MAX(width, strlen(plan->events[i].name));
 	for (int i = 0; i < plan->metric_count; i++)
-		width = MAX(width, strlen(plan->metrics[i].name));
+		width = MAX(width, strlen(plan->metrics[i].name) +
+					   indent_of(&plan->metrics[i]));
 	return width;
 }
 
@@ -133,14 +139,18 @@ static void write_metric(const struct report *report, const struct row *row,
 {
 	double number;
 	enum quality quality = compute_metric(report, row, planned, &number);
-	char value[64];
+	char value[64], *name;
 	int padding;
 
 	if (quality == NOT_COUNTED)
 		return;
 	snprintf(value, sizeof(value), "%.3f", number);
-	padding = begin_line(report, row, quality, value, planned->name);
-	remark(report->out, &padding, "%s\n", planned->unit);
+	name = format_text("%*s%s", indent_of(planned), "", planned->name);
+	padding = begin_line(report, row, quality, value, name);
+	free(name);
+	remark(report->out, &padding, "%s", "");
+	write_plain(report->out, planned->unit);
+	fputc('\n', report->out);
 }
 
 static void write_heading(const struct report *report)
@@ -215,6 +225,11 @@ void write_table_report(const struct report *report)
 		for (int i = 0; i < plan->metric_count; i++)
 			write_metric(report, &report->rows[r],
 				     &plan->metrics[i]);
+		write_shares(report, &report->rows[r]);
+		fputc('\n', report->out);
+	}
+	for (int i = 0; report->first && i < plan->note_count; i++) {
+		write_paragraph(report->out, plan->notes[i]);
 		fputc('\n', report->out);
 	}
 	if (!report->request->interval_ms)
