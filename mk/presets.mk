@@ -26,7 +26,8 @@ $(METRIC_GROUPS): scripts/gen-metrics $(sort $(wildcard presets/metrics/*.txt))
 	$(Q)$(PYTHON) $^ >$@
 
 $(BUILD)/tests/presets/debian_test.sh: | \
-	$(BUILD)/tests/unit/programs/event_terms
+	$(BUILD)/tests/unit/programs/event_terms \
+	$(BUILD)/tests/unit/programs/metric_values
 
 # On the host, the tests of lib/events run it under ASan and UBSan: these
 # objects take the place of those in the archive.

@@ -58,6 +58,14 @@ static unsigned int other_core(unsigned int kind)
 	return other;
 }
 
+/* Only Arm's cores tell: rXpY is 0xXY, from the fields of MIDR_EL1. */
+static unsigned int revision_of(unsigned int kind)
+{
+	uint32_t id = pc_machine.pmu.kinds[kind].id;
+
+	return (id >> 16 & 0xf0) | (id & 0xf);
+}
+
 static void add_kind(struct pc_entry *entry, struct sum *sum,
 		     unsigned int index, unsigned int kind, unsigned int modes)
 {
@@ -68,6 +76,8 @@ static void add_kind(struct pc_entry *entry, struct sum *sum,
 	for (;; definition = &pc_definitions[definition->otherwise]) {
 		struct pc_text why = pc_text_start(reason, sizeof(reason));
 
+		if (definition->before && revision_of(kind) >= definition->before)
+			continue;
 		if (!definition->count) {
 			pc_text_add(&why, "%s", pc_string(definition->note));
 		} else if (add_operands(sum, definition, kind, modes, &why)) {

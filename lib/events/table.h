@@ -62,6 +62,7 @@ struct pc_definition {
 	uint16_t first; /* in pc_operands */
 	uint16_t count;
 	uint16_t otherwise; /* what to try if the PMU lacks an operand, or 0 */
+	uint16_t before; /* it is only for revisions below this; 0 for all */
 };
 
 extern const struct pc_definition pc_definitions[];

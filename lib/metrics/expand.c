@@ -208,7 +208,7 @@ static int add_metric(struct expansion *state, int at,
 	size_t size;
 
 	*state = (struct expansion){ state->group, state->core, state->verdicts,
-				     &metric };
+				     .metric = &metric };
 	add_note(&metric, group->note);
 	add_line(state, at);
 	state->metric = NULL;
@@ -234,7 +234,7 @@ int pc_metrics_expand(struct pc_metric_group *group, const char *core,
 {
 	struct pc_metric_step *room = malloc(PC_METRIC_STEPS * sizeof(*room));
 	struct expansion state = {
-		group, core, calloc(group->line_count, sizeof(*state.verdicts))
+		group, core, .verdicts = calloc(group->line_count, sizeof(*state.verdicts))
 	};
 	int error = room && state.verdicts ? PAPI_OK : pc_fail(PAPI_ENOMEM);
 	struct pc_metric **link = metrics;

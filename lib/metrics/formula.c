@@ -127,7 +127,7 @@ static bool parse_number(struct parser *parser)
 
 static bool parse_name(struct parser *parser, const char *name, size_t length)
 {
-	struct pc_metric_step step = { PC_METRIC_NAME };
+	struct pc_metric_step step = { .operation = PC_METRIC_NAME };
 
 	if (is(name, length, "SECONDS"))
 		return emit_operator(parser, PC_METRIC_SECONDS);

@@ -185,7 +185,7 @@ static bool read_definition(struct reader *reader, enum pc_line_sort sort,
 	group->lines = line;
 	line += group->line_count;
 	*line = (struct pc_metric_line){ sort, reader->number, reader->scope,
-					 PC_NO_LINE };
+					 .previous = PC_NO_LINE };
 	good = (sort == PC_LINE_METRIC ? split_metric :
 					 split_definition)(reader, line, rest) &&
 	       pc_metric_parse(group, line, &reader->why);

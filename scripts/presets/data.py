@@ -24,6 +24,7 @@ CATEGORIES = (
 )
 VENDORS = ("intel", "amd", "arm")
 FIXED = 32
+MAX_REVISION = 0xFF
 ALL_COUNTERS = (1 << FIXED) - 1
 FILTER_FIELDS = {"c": (24, 0xFF), "e": (18, 1), "i": (23, 1)}
 
@@ -97,6 +98,8 @@ class Core:
     events: dict[str, Event] = field(default_factory=dict)
     rules: list[Rule] = field(default_factory=list)
     definitions: dict[str, Statement] = field(default_factory=dict)
+    # Those that take their place before some revision of the core.
+    errata: dict[str, Statement] = field(default_factory=dict)
 
 
 @dataclass
@@ -134,7 +137,7 @@ def statements(path: Path) -> Iterator[Statement]:
             current, key = Statement(f"{path}:{number}", words), ""
         elif current:
             if re.fullmatch(
-                "short:|note:|libpfm:|pmu-events:|disputed:|papi:", words[0]
+                "short:|note:|libpfm:|pmu-events:|disputed:|papi:|before:", words[0]
             ):
                 key = words.pop(0)[:-1]
             before = current.texts.get(key, "").split()
@@ -364,7 +367,12 @@ class Reader:
     def define(self, core: Core, name: str, statement: Statement) -> None:
         if all(name != standard.names[0] for standard in self.data.standards):
             raise ValueError(f"{name} is not in standard.txt")
-        core.definitions[name] = statement
+        if "before" not in statement.texts:
+            core.definitions[name] = statement
+        elif 0 < int(statement.texts["before"], 16) <= MAX_REVISION:
+            core.errata[name] = statement
+        else:
+            raise ValueError("a revision is from 0x01 to 0xff")
 
     def finish(self) -> Data:
         for name, (_, statement) in self.vendors.items():

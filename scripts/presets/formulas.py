@@ -66,5 +66,5 @@ def definition(core: Core, name: str, path: tuple[str, ...] = ()) -> list[Sum]:
         formula = ast.parse(" ".join(statement.words[3:]), mode="eval").body
     except SyntaxError as error:
         raise statement.error(f"the formula has {error.msg}") from None
-    own = Sum({}, (statement.text(),) if statement.texts else ())
+    own = Sum({}, (statement.text("before"),) if statement.texts else ())
     return [own.plus(way, 1) for way in sums(core, formula, (*path, name))]

@@ -75,25 +75,46 @@ def rows(paths: list[Path]) -> list[dict[str, str]]:
 
 
 @cache
-def pmu_events(
-    root: Path, vendor: str, folder: str, unit: str | None = None
-) -> Table:
-    """One core's events. Arm's files refer to those of the architecture."""
+def core_rows(
+    root: Path, vendor: str, folder: str, unit: str | None
+) -> list[dict[str, str]]:
+    """One core's rows. Arm's files refer to those of the architecture."""
     arch = root / ("arm64" if vendor == "arm" else "x86")
     shared = {
-        row.get("EventName"): row for row in rows(sorted(arch.glob("*.json")))
+        row.get("EventName", row.get("MetricName")): row
+        for row in rows(sorted(arch.glob("*.json")))
     }
     paths = [
         p
         for p in sorted((arch / folder).glob("*.json"))
         if "uncore" not in p.name
     ]
-    table = {}
-    for own in rows(paths):
-        row = shared.get(own.get("ArchStdEvent", ""), {}) | own
-        if "EventName" in row and row.get("Unit") == unit:
-            table[key(row["EventName"])] = from_json(vendor, row)
-    return table
+    merged = (
+        shared.get(own.get("ArchStdEvent", ""), {}) | own for own in rows(paths)
+    )
+    return [row for row in merged if row.get("Unit") == unit]
+
+
+@cache
+def pmu_events(
+    root: Path, vendor: str, folder: str, unit: str | None = None
+) -> Table:
+    return {
+        key(row["EventName"]): from_json(vendor, row)
+        for row in core_rows(root, vendor, folder, unit)
+        if "EventName" in row
+    }
+
+
+def metrics(
+    root: Path, vendor: str, folder: str, unit: str | None = None
+) -> dict[str, str]:
+    """The formulas of one core's metrics, by name."""
+    return {
+        row["MetricName"]: row["MetricExpr"]
+        for row in core_rows(root, vendor, folder, unit)
+        if "MetricName" in row
+    }
 
 
 def combined(parts: list[Listed | None]) -> Listed | None:

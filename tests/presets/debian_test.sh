@@ -41,6 +41,12 @@ beside_newest_lists() {
 		"$(libpfm_source)"
 }
 
+topdown_agrees_with_the_newest_metrics() {
+	"$scripts/check-topdown" "$PMUCTR_TOP/presets" \
+		"${terms%/*}/metric_values" \
+		"$("$scripts/kernel" events)/tools/perf/pmu-events/arch" >>"$report"
+}
+
 each_difference_from_papi_is_explained() {
 	beside_papi "$PMUCTR_TOP/presets" >>"$report"
 }
@@ -74,7 +80,7 @@ if [ "$(uname -m)" = x86_64 ]; then
 else
 	skip "the differences from PAPI" "libpfm4 for x86"
 fi
-check_each agrees_with_the_newest_lists \
+check_each agrees_with_the_newest_lists topdown_agrees_with_the_newest_metrics \
 	an_unlisted_event_or_a_lost_second_mask_is_caught
 sed 's/^/# /' "$report"
 rm "$report"

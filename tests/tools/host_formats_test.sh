@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# What takes Python to check: stat's JSON and CSV, and the metric compiler.
+# What takes Python to check: stat's JSON and CSV.
 # shellcheck source=tests/tools/common.sh
 . "$(dirname "$0")/common.sh"
 
@@ -38,28 +38,5 @@ names_stay_text_in_every_output() {
 	END
 }
 
-compile_group() {
-	"$PMUCTR_TOP/scripts/gen-metrics" "$PMUCTR_TOP/include/papiStdEventDefs.h" group.txt
-}
-
-a_group_may_be_saved_by_any_editor() {
-	printf 'description  A b\nmetric m [u] = PAPI_TOT_INS / 2\n' >group.txt
-	compile_group >clean
-	contains clean '(operands[0] / 2.0)'
-	printf '\357\273\277Description\tA  b\r\n\r\n METRIC m [ u ]=PAPI_TOT_INS / 2 # c\r\n' \
-		>group.txt
-	compile_group | cmp - clean
-}
-
-a_bad_group_is_named_by_file_and_line() {
-	for mistake in "PAPI_TOT_INZ:not a preset" "PAPI_TOT_INS +:bad formula" \
-		"PAPI_TOT_INS ** 2:more than" "SECONDS:from 1 to"; do
-		printf 'description d\nmetric m [u] = %s\n' "${mistake%:*}" >group.txt
-		refuses 1 "group.txt:2: " compile_group
-		contains err "${mistake#*:}"
-	done
-}
-
-check_each names_stay_text_in_every_output a_group_may_be_saved_by_any_editor \
-	a_bad_group_is_named_by_file_and_line
+check_each names_stay_text_in_every_output
 finish

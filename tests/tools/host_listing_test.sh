@@ -125,12 +125,6 @@ mistyped_names_get_the_nearest_right_ones() {
 	refuses 1 'a\x0ab' pmuctr "$(printf 'a\nb')"
 }
 
-stat_says_what_to_use_for_topdown() {
-	for option in --topdown --td-level=2; do
-		refuses 125 "no top-down metrics yet; use -g" pmuctr stat "$option" true
-	done
-}
-
 a_users_text_stays_text() {
 	printf '%s\n' 'CPU,skx' \
 		'PRESET,PAPI_TOT_INS,NOT_DERIVED,INSTRUCTIONS,LDESC,"=1<2 & 3, too"' \
@@ -197,7 +191,6 @@ bash_completes_names_and_options() {
 
 check_each all_formats_list_the_same_presets_for_every_processor \
 	every_preset_of_every_processor_is_drawn_within_80_columns \
-	stat_says_what_to_use_for_topdown \
 	explain_draws_each_vendors_register filters_are_joined_by_or \
 	native_events_stand_in_boxes the_chooser_offers_only_what_fits \
 	error_lines_are_those_that_scripts_parse \

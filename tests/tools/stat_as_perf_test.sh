@@ -88,7 +88,7 @@ a_mistake_stops_the_run_and_names_the_cure() {
 	refuses 125 cgroup.procs pmuctr stat -G web touch ran
 	refuses 125 "use --exact" pmuctr stat --no-scale touch ran
 	refuses 125 "list groups" pmuctr stat -M IPS touch ran
-	refuses 125 "no top-down metrics yet" pmuctr stat -M TopdownL1 touch ran
+	refuses 125 "0 to 2" pmuctr stat --td-level 3 touch ran
 	refuses 125 "9>FILE" pmuctr stat --log-fd 9 touch ran
 	[ ! -e ran ]
 }

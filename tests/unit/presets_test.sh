@@ -28,6 +28,22 @@ agrees_with_both_tables() {
 	compare "$PMUCTR_TOP/presets" >"$report"
 }
 
+# topdown_beside FOLDER: with the metrics of those lists.
+topdown_beside() {
+	"$PMUCTR_TOP/scripts/check-topdown" "$PMUCTR_TOP/presets" \
+		"$programs/metric_values" "$1"
+}
+
+topdown_agrees_with_linux() {
+	lists=$("$PMUCTR_TOP/scripts/kernel" tools)/tools/perf/pmu-events/arch
+	topdown_beside "$lists" >>"$report"
+	mkdir other
+	cp -r "$lists/arm64" other
+	sed -i 's/BR_MIS_PRED \* 3/BR_MIS_PRED * 2/' other/arm64/arm/*/metrics.json
+	topdown_beside other >report && return 1
+	contains report 'WRONG v2: backend-bound is'
+}
+
 a_wrong_encoding_is_caught() {
 	presets_with x86/intel-core.txt 's/0x51:0x01/0x51:0x02/'
 	sed -i 's/LD_SPEC 0x70/LD_SPEC 0x72/' presets/arm64/recommended.txt
@@ -80,7 +96,8 @@ at_least() {
 }
 
 report=$(mktemp)
-check_each agrees_with_both_tables a_wrong_encoding_is_caught
+check_each agrees_with_both_tables topdown_agrees_with_linux \
+	a_wrong_encoding_is_caught
 sed 's/^/# /' "$report"
 rm "$report"
 

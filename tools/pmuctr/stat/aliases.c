@@ -15,17 +15,11 @@ static const struct {
 	{ "duration_time", FROM_ELAPSED, NULL },
 	{ "user_time", FROM_USER_TIME, NULL },
 	{ "system_time", FROM_SYSTEM_TIME, NULL },
-	{ "slots", FROM_SET, "TOPDOWN:SLOTS" },
 	{ "mem-stores", FROM_SET, "PAPI_SR_INS" },
 	{ "alignment-faults emulation-faults bpf-output dummy", FROM_NOWHERE,
 	  "the kernel counts it only for perf_event" },
 	{ "mem-loads mem-loads-aux", FROM_NOWHERE,
 	  "it serves only for sampling; count PAPI_LD_INS" },
-	{ "topdown-retiring topdown-bad-spec topdown-fe-bound topdown-be-bound "
-	  "topdown-heavy-ops topdown-br-mispredict topdown-fetch-lat "
-	  "topdown-mem-bound topdown-total-slots topdown-slots-issued "
-	  "topdown-slots-retired topdown-fetch-bubbles topdown-recovery-bubbles",
-	  FROM_NOWHERE, NO_SUCH_EVENT },
 	{ "cycles-t cycles-ct tx-start tx-commit tx-abort tx-capacity "
 	  "tx-capacity-read tx-capacity-write tx-conflict el-start el-commit "
 	  "el-abort el-capacity el-capacity-read el-capacity-write el-conflict",

@@ -119,7 +119,7 @@ static void add_metrics(struct plan *plan, const char *name, bool first_level)
 			    (first_level && m->within))
 				continue;
 			if (add_wish(plan,
-				     (struct wish){ group, m->name, m->name }))
+				     (struct wish){ group, m->name, m->name, NULL }))
 				served = true;
 			else if (source->from_file && (served || m->next))
 				warn_user("%s: leaving out %s: %s",
