@@ -95,8 +95,8 @@ ALL_LDFLAGS = -pthread -Wl,-z,now -Wl,-z,relro -Wl,--as-needed \
 	$(SYSROOT_LDFLAGS) $(LDFLAGS)
 # For code that sees the library's internals, and links with $(LIB_A).
 LIB_INCLUDES := -Ilib -Iarch/$(SRCARCH)/lib
-# Before glibc 2.34 the timers are in librt.
-LIB_LIBS := -lpfm -lm -lrt
+# Before glibc 2.34 the timers are in librt, and dlopen() in libdl.
+LIB_LIBS := -lpfm -lm -lrt -ldl
 
 # $(call objects,SOURCES) names their object files.
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1:$(BUILD)/%=%)))

@@ -34,6 +34,7 @@ struct pmuctr_session {
 	struct pmuctr_account *account;
 	struct pmuctr_recorder *recorder; /* see pmuctr_recorder_of() */
 	struct list_head contexts; /* under pmuctr_lock */
+	unsigned int energy_holds;
 	bool hooked; /* it keeps the task hooks on */
 	bool closed;
 };

@@ -11,6 +11,7 @@
 #include "access.h"
 #include "context.h"
 #include "device.h"
+#include "energy.h"
 #include "mappings.h"
 #include "page.h"
 #include "recording.h"
@@ -252,6 +253,29 @@ static noinline int ioctl_registers(const struct call *call)
 	return error;
 }
 
+static noinline int ioctl_energy(const struct call *call)
+{
+	struct pmuctr_energy given, request = {};
+	int error = fetch(&given, sizeof(given), call);
+	bool tells;
+
+	if (error)
+		return error;
+	tells = given.action == PMUCTR_ENERGY_DESCRIBE ||
+		given.action == PMUCTR_ENERGY_READ;
+	if (given.action > PMUCTR_ENERGY_RELEASE || given.reserved ||
+	    (!tells && given.meter))
+		return -EINVAL;
+	request.action = given.action;
+	request.meter = given.meter;
+	error = pmuctr_energy_serve(&call->session->energy_holds, &request);
+	if (error || !tells)
+		return error;
+	return copy_to_user(call->argument, &request, sizeof(request)) ?
+		       -EFAULT :
+		       0;
+}
+
 #define WITHOUT_SIZE(request) ((request) & ~IOCSIZE_MASK)
 
 static long device_ioctl(struct file *file, unsigned int request,
@@ -285,6 +309,8 @@ static long device_ioctl(struct file *file, unsigned int request,
 		return ioctl_registers(&call);
 	case WITHOUT_SIZE(PMUCTR_IOC_RECORDING):
 		return ioctl_recording(&call);
+	case WITHOUT_SIZE(PMUCTR_IOC_ENERGY):
+		return ioctl_energy(&call);
 	default:
 		return -ENOTTY;
 	}
@@ -320,7 +346,10 @@ static int device_flush(struct file *file, fl_owner_t owner)
 
 static int device_release(struct inode *inode, struct file *file)
 {
-	pmuctr_session_destroy(file->private_data);
+	struct pmuctr_session *session = file->private_data;
+
+	pmuctr_energy_release_all(&session->energy_holds);
+	pmuctr_session_destroy(session);
 	return 0;
 }
 

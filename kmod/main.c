@@ -4,6 +4,7 @@
 
 #include "context.h"
 #include "device.h"
+#include "energy.h"
 #include "kvm.h"
 #include "lease.h"
 #include "power.h"
@@ -66,6 +67,7 @@ remove_pmu:
 static void __exit pmuctr_exit(void)
 {
 	pmuctr_device_exit();
+	pmuctr_energy_exit();
 	pmuctr_share_exit();
 	pmuctr_lease_exit();
 	pmuctr_watchdog_exit();

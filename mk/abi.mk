@@ -81,7 +81,7 @@ $(ABI)/visible.symbols: $(LIB_A)
 		awk '$$5 != "LOCAL" && $$6 == "DEFAULT" && $$7 != "UND" && \
 			$$1 ~ /^[0-9]+:/ { print "-", "T", $$8 }' | $(abi-symbols)
 
-$(ABI)/declared.symbols: $(wildcard include/*.h)
+$(ABI)/declared.symbols: $(filter-out %/sde_lib.h,$(wildcard include/*.h))
 	$(call show,GEN)
 	$(Q)$(CC) $(ALL_CPPFLAGS) $(addprefix -include ,$^) -fsyntax-only \
 		-aux-info $@.all -xc /dev/null

@@ -4,7 +4,7 @@
 LIB_OBJECTS := $(call objects,$(LIB_SOURCES))
 SHARED_LIBRARIES := $(PAPI_RELEASES:%=$(BUILD)/lib/libpapi.so.%)
 LIBRARIES := $(LIB_A) $(BUILD)/lib/libpapi.a $(SHARED_LIBRARIES) \
-	$(BUILD)/lib/libpapi.so
+	$(BUILD)/lib/libpapi.so $(SDE_LIBRARIES)
 
 # Every instruction on the way to a counter is counted, so there is no PLT,
 # no padding before a loop, and no canary whatever CFLAGS says.
@@ -67,7 +67,7 @@ RUNPATH = $$ORIGIN/../lib
 comma := ,
 link = $(CC) $(CFLAGS) $(ALL_LDFLAGS) \
 	$(if $(RUNPATH),'-Wl$(comma)-rpath$(comma)$(RUNPATH)') -o $@ \
-	$(filter %.o,$^) -Wl,--start-group $(filter %.a $(SHARED_LIBRARIES),$^) \
+	$(filter %.o,$^) -Wl,--start-group $(filter %.a %.so.1 $(SHARED_LIBRARIES),$^) \
 	-Wl,--end-group $(LIBS) $(LIB_LIBS)
 
 $(filter-out $(LINKS) $(SCRIPTS),$(PROGRAMS)):

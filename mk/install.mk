@@ -12,7 +12,8 @@ PC_ALIASES := $(addprefix $(GEN)/papi-$(firstword $(PAPI_RELEASES)),.pc.in .0.0.
 all: $(PC_ALIASES)
 $(PC_ALIASES): packaging/papi.pc.in
 	$(Q)install -D -m 644 $< $@
-TEMPLATES := packaging/papi.pc.in $(PC_ALIASES) $(wildcard packaging/*.cmake.in)
+TEMPLATES := $(wildcard packaging/*.pc.in) $(PC_ALIASES) \
+	$(wildcard packaging/*.cmake.in)
 
 # scripts/install takes each folder, with a colon, and then its files.
 user-files = bin: $(COMMANDS) include: $(HEADERS) share/pmuctr: $(DATA) \

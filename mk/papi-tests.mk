@@ -40,9 +40,3 @@ $(MPI_PROGRAM): private LIBS += $(MPICH)/usr/lib/$(TRIPLET)/libmpich.so.12 \
 $(MPI_PROGRAM): $(MPI_OBJECT) $(BUILD)/obj/tests/support.a $(LIB_SO_AS_PEER)
 	$(call show,LD)
 	$(Q)$(link)
-
-# Debian's papi_native_avail links this too.
-LIBSDE := $(CACHE)/unpack/$(ARCH)/libsde1
-TEST_FILES += $(PAPI_TESTS)/libsde/libsde.so.1
-$(PAPI_TESTS)/libsde/libsde.so.1: $(LIBSDE)/.complete
-	$(Q)install -D $(LIBSDE)/usr/lib/$(TRIPLET)/libsde.so.1 $@

@@ -7,10 +7,12 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/real.h"
 #include "base/text.h"
 #include "cpu/follow.h"
 #include "driver/driver.h"
 #include "events/catalog.h"
 #include "metrics/metrics.h"
+#include "sde/sde.h"
 #include "system/sysfs.h"
 #include "system/system.h"

@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "base/library.h"
 #include "cpu/cpu.h"
+#include "rapl/rapl.h"
+#include "sde/sde.h"
 
 static PAPI_component_info_t devices_info = {
 	.name = "sysdetect",
@@ -20,7 +22,11 @@ static const struct pc_component devices = { .info = &devices_info };
 const struct pc_component *const pc_components[PC_COMPONENTS] = {
 	[PC_CPU_COMPONENT] = &pc_cpu_component,
 	[PC_DEVICE_COMPONENT] = &devices,
+	[PC_RAPL_COMPONENT] = &pc_rapl_component,
+	[PC_SDE_COMPONENT] = &pc_sde_component,
 };
+
+atomic_int pc_components_used = PC_CPU_COMPONENT + 1;
 
 static atomic_bool unwanted[PC_COMPONENTS];
 /* Under the library lock. */
@@ -42,10 +48,19 @@ int pc_components_init(void)
 	pc_library_lock();
 	memset(described, 0, sizeof(described));
 	pc_library_unlock();
-	for (int i = 0; !error && i < PC_COMPONENTS; i++)
+	for (int i = 0; !error && i < pc_components_used; i++)
 		if (pc_components[i]->init)
 			error = pc_components[i]->init(!unwanted[i]);
 	return error;
+}
+
+bool pc_component_use(int component)
+{
+	pc_library_lock();
+	if (pc_components_used <= component)
+		pc_components_used = component + 1;
+	pc_library_unlock();
+	return !unwanted[component];
 }
 
 static void describe(int index)
@@ -55,8 +70,7 @@ static void describe(int index)
 	component->info->initialized = 1;
 	if (unwanted[index]) {
 		component->info->disabled = PAPI_ECMP_DISABLED;
-		strcpy(component->info->disabled_reason,
-		       "the program turned it off, with PAPI_disable_component()");
+		strcpy(component->info->disabled_reason, PC_TURNED_OFF);
 	}
 	if (component->describe)
 		component->describe();
@@ -77,6 +91,8 @@ const PAPI_component_info_t *pc_component_info(int index)
 	if (index < 0 || index >= PC_COMPONENTS)
 		return NULL;
 	component = pc_components[index];
+	if (component->refresh && pc_initialized() && pc_component_use(index))
+		component->refresh();
 	pc_library_lock();
 	if (!described[index] && pc_initialized())
 		describe(index);
@@ -105,7 +121,7 @@ int PAPI_get_component_index(const char *name)
 			return i;
 	return pc_fail_because(
 		PAPI_ENOCMP,
-		"there is no component \"%s\"; pmuctr has only the processor's (\"perf_event\") and \"sysdetect\"",
+		"there is no component \"%s\"; papi_component_avail lists those of pmuctr",
 		name);
 }
 
@@ -132,29 +148,4 @@ int PAPI_disable_component_by_name(const char *name)
 					   PAPI_get_component_index(name);
 
 	return component < 0 ? component : PAPI_disable_component(component);
-}
-
-/* Every preset is the processor's; PAPI's GPU components have others. */
-static int enumerate_cpu(int *event, int modifier)
-{
-	if (event && IS_PRESET(*event)) {
-		if (modifier == PAPI_PRESET_ENUM_FIRST_COMP)
-			return PAPI_ENOEVNT;
-		if (modifier == PAPI_PRESET_ENUM_CPU)
-			modifier = PAPI_ENUM_EVENTS;
-		if (modifier == PAPI_PRESET_ENUM_CPU_AVAIL)
-			modifier = PAPI_PRESET_ENUM_AVAIL;
-	}
-	return pc_events_enumerate(event, modifier);
-}
-
-int pc_component_enumerate(int *event, int modifier, int component)
-{
-	if (component == PC_CPU_COMPONENT)
-		return enumerate_cpu(event, modifier);
-	if (!event)
-		return pc_fail(PAPI_EINVAL);
-	if (component < 0 || component >= PC_COMPONENTS)
-		return pc_fail(PAPI_ENOCMP);
-	return PAPI_ENOEVNT;
 }

@@ -33,7 +33,7 @@ static int set_default(int index, int option, const PAPI_option_t *value)
 	if (!pc_components[index]->set_default)
 		return pc_fail_because(
 			PAPI_ENOSUPP,
-			"component %d counts nothing; the processor's is 0",
+			"component %d has no domains or granularities; the processor's is 0",
 			index);
 	return pc_components[index]->set_default(option, value);
 }

@@ -86,6 +86,9 @@ int PAPI_assign_eventset_component(int handle, int component)
 			PAPI_ECMP,
 			"component %d has no events; the processor's is 0",
 			component);
+	if (!error && pc_unlikely(component) && !pc_component_use(component))
+		error = pc_fail_because(PAPI_ECMP_DISABLED, "component %d: %s",
+					component, PC_TURNED_OFF);
 	if (!error)
 		error = pc_set_bind(set, pc_components[component]);
 	return pc_set_put(set, error);

@@ -31,8 +31,7 @@ static int current_modifier(int modifier)
 
 int PAPI_enum_event(int *event, int modifier)
 {
-	return pc_component_enumerate(event, current_modifier(modifier),
-				      PC_CPU_COMPONENT);
+	return pc_event_enumerate(event, current_modifier(modifier));
 }
 
 int PAPI_enum_cmp_event(int *event, int modifier, int component)

@@ -332,3 +332,54 @@ int pc_driver_pace(const struct pc_context *context, uint32_t flags)
 
 	return request(descriptor_of(context), PMUCTR_IOC_PACE, &pace);
 }
+
+int pc_driver_describe_meter(struct pmuctr_energy *meter)
+{
+	int fd, error;
+
+	meter->action = PMUCTR_ENERGY_DESCRIBE;
+	pc_library_lock();
+	fd = open_device();
+	error = fd < 0 ? -ENXIO : request(fd, PMUCTR_IOC_ENERGY, meter);
+	close_device_if_unused();
+	pc_library_unlock();
+	return error;
+}
+
+int pc_driver_hold_meters(struct pc_context *hold)
+{
+	struct pmuctr_energy what = { .action = PMUCTR_ENERGY_HOLD };
+	int fd, error;
+
+	pc_library_lock();
+	fd = open_device();
+	error = fd < 0 ? -ENXIO : request(fd, PMUCTR_IOC_ENERGY, &what);
+	if (!error) {
+		open_contexts++;
+		*hold = (struct pc_context){ .opening = opening };
+	}
+	close_device_if_unused();
+	pc_library_unlock();
+	return error;
+}
+
+int pc_driver_read_meter(const struct pc_context *hold,
+			 struct pmuctr_energy *meter)
+{
+	meter->action = PMUCTR_ENERGY_READ;
+	return request(descriptor_of(hold), PMUCTR_IOC_ENERGY, meter);
+}
+
+void pc_driver_release_meters(struct pc_context *hold)
+{
+	struct pmuctr_energy what = { .action = PMUCTR_ENERGY_RELEASE };
+
+	pc_library_lock();
+	request(descriptor_of(hold), PMUCTR_IOC_ENERGY, &what);
+	if (hold->opening == opening) {
+		open_contexts--;
+		close_device_if_unused();
+	}
+	*hold = (struct pc_context){ 0 };
+	pc_library_unlock();
+}

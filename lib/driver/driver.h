@@ -9,6 +9,7 @@
 #pragma once
 
 #include <linux/pmuctr.h>
+#include <linux/pmuctr_energy.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -46,6 +47,16 @@ int pc_driver_read_all(const struct pc_context *context, bool stop,
 		       struct pmuctr_counts *counts, uint64_t *ledger,
 		       uint32_t length);
 int pc_driver_pace(const struct pc_context *context, uint32_t flags);
+
+/*
+ * The same for the meters of energy. A @hold is a context with no number.
+ * ENXIO means that the device cannot be opened.
+ */
+int pc_driver_describe_meter(struct pmuctr_energy *meter);
+int pc_driver_hold_meters(struct pc_context *hold);
+int pc_driver_read_meter(const struct pc_context *hold,
+			 struct pmuctr_energy *meter);
+void pc_driver_release_meters(struct pc_context *hold);
 
 /* Records such an errno as PAPI's code, with cause and cure; returns that. */
 int pc_driver_fail(int error) __attribute__((cold));

@@ -10,6 +10,7 @@
 #include "events/codes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/library.h"
@@ -31,6 +32,8 @@ static bool presets_withdrawn;
 static struct pc_entry **native_blocks[NATIVE_BLOCKS];
 static atomic_uint native_count;
 static cell_t natives_by_name[NAME_BUCKETS];
+/* Those of other components, in whose names case may matter. */
+static cell_t others_by_name[NAME_BUCKETS];
 
 static cell_t user_events[PAPI_MAX_USER_EVENTS];
 
@@ -127,16 +130,16 @@ int pc_entry_with_code(int code, struct pc_entry **entry)
 	return *entry ? PAPI_OK : PAPI_ENOEVNT;
 }
 
-static cell_t *bucket_of(const char *name)
+static cell_t *bucket_of(cell_t *buckets, const char *name)
 {
 	unsigned int hash = 0;
 
 	for (; *name; name++)
 		hash = hash * 31 + (unsigned char)pc_fold(*name);
-	return &natives_by_name[hash % NAME_BUCKETS];
+	return &buckets[hash % NAME_BUCKETS];
 }
 
-static bool add_native(struct pc_entry *entry)
+static bool add_native(cell_t *buckets, struct pc_entry *entry)
 {
 	unsigned int index = native_count, block = index / NATIVES_PER_BLOCK;
 
@@ -150,7 +153,7 @@ static bool add_native(struct pc_entry *entry)
 	entry->event.code = (int)index | PAPI_NATIVE_MASK;
 	*native_at(index) = entry;
 	native_count = index + 1;
-	prepend(bucket_of(entry->name), entry);
+	prepend(bucket_of(buckets, entry->name), entry);
 	return true;
 }
 
@@ -160,7 +163,8 @@ int pc_native_named(const char *name, struct pc_entry **entry, const char **why)
 	int error;
 
 	*why = NULL;
-	for (*entry = *bucket_of(name); *entry; *entry = (*entry)->next)
+	for (*entry = *bucket_of(natives_by_name, name); *entry;
+	     *entry = (*entry)->next)
 		if (pc_name_equal((*entry)->name, name))
 			return PAPI_OK;
 	if (!pc_machine.cpu)
@@ -168,11 +172,34 @@ int pc_native_named(const char *name, struct pc_entry **entry, const char **why)
 	error = pc_native_build(name, &built, why);
 	if (error)
 		return error;
-	if (!add_native(built)) {
+	if (!add_native(natives_by_name, built)) {
 		pc_entry_free(built);
 		return PAPI_ENOMEM;
 	}
 	*entry = built;
+	return PAPI_OK;
+}
+
+int pc_events_enter(int component, const char *name, uint64_t meaning,
+		    int *event)
+{
+	struct pc_entry *entry;
+
+	pc_library_lock();
+	entry = *bucket_of(others_by_name, name);
+	while (entry && strcmp(entry->name, name) != 0)
+		entry = entry->next;
+	if (!entry) {
+		entry = pc_entry_of_component(component, name, meaning);
+		if (entry && !add_native(others_by_name, entry)) {
+			pc_entry_free(entry);
+			entry = NULL;
+		}
+	}
+	pc_library_unlock();
+	if (!entry)
+		return pc_fail(PAPI_ENOMEM);
+	*event = entry->event.code;
 	return PAPI_OK;
 }
 
@@ -309,8 +336,9 @@ void pc_codes_forget_machine(void)
 		pc_entry_free(built_in_presets[i]);
 		built_in_presets[i] = NULL;
 	}
-	if (native_count)
-		for (int i = 0; i < NAME_BUCKETS; i++)
-			free_all(&natives_by_name[i]);
+	for (int i = 0; native_count && i < NAME_BUCKETS; i++) {
+		free_all(&natives_by_name[i]);
+		free_all(&others_by_name[i]);
+	}
 	native_count = 0;
 }

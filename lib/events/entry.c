@@ -284,3 +284,23 @@ struct pc_entry *pc_entry_finish(struct pc_entry *entry)
 	pc_entry_free(entry);
 	return NULL;
 }
+
+struct pc_entry *pc_entry_of_component(int component, const char *name,
+				       uint64_t meaning)
+{
+	const struct pc_term term = { .code = meaning, .kinds = UINT8_MAX };
+	const struct pc_term_text text = { name, "", "", "" };
+	struct pc_entry *entry = pc_entry_new(name);
+
+	if (!entry)
+		return NULL;
+	push_term(entry, &term, &text);
+	entry->event.component = component;
+	entry->event.linear = true;
+	entry->event.terms = entry->terms;
+	entry->event.formula = entry->steps;
+	if (!entry->out_of_memory)
+		return entry;
+	pc_entry_free(entry);
+	return NULL;
+}

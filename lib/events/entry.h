@@ -73,6 +73,10 @@ void pc_entry_push_sum(struct pc_entry *entry, struct pc_addend *addends,
 /* Returns the entry; or frees it and returns NULL, if memory ran out. */
 struct pc_entry *pc_entry_finish(struct pc_entry *entry);
 
+/* A finished entry, as pc_events_enter() describes it; or NULL. */
+struct pc_entry *pc_entry_of_component(int component, const char *name,
+				       uint64_t meaning);
+
 /* From preset.c: pushes the definition of pc_standards[@index] on @kinds. */
 void pc_entry_push_standard(struct pc_entry *entry, unsigned int index,
 			    unsigned int kinds, unsigned int modes);

@@ -13,6 +13,8 @@
 enum {
 	PC_CPU_COMPONENT,
 	PC_DEVICE_COMPONENT,
+	PC_RAPL_COMPONENT,
+	PC_SDE_COMPONENT,
 	PC_COMPONENTS
 };
 
@@ -142,10 +144,27 @@ uint64_t pc_counters_used(const struct pmuctr_event *events,
 int pc_events_load_file(const char *path);
 const char *pc_events_file(void);
 
-/* PAPI_get_event_info() and PAPI_enum_event(), as papi.h has them. */
-struct event_info;
-int pc_event_info(int event, struct event_info *info);
+/*
+ * The processor's event of that name, which has no blanks around it. The first
+ * records no error, and the second records why the first has failed.
+ */
+int pc_events_find(const char *name, int *event);
+int pc_events_fail_to_find(const char *name);
+
+/* PAPI_enum_event() for the processor, as papi.h has it. */
 int pc_events_enumerate(int *event, int modifier);
+
+/* All of pc_event_info() but what the event's component adds. */
+struct event_info;
+int pc_events_describe(int event, struct event_info *info);
+
+/*
+ * Gives the code of an event of another component than the processor's, the
+ * same each time for one @name. Its one term has @meaning for a code, which is
+ * the component's own business, and fits no counter. Records its error.
+ */
+int pc_events_enter(int component, const char *name, uint64_t meaning,
+		    int *event);
 
 /*
  * Fills num_preset_events, num_native_events and pmu_names. This starts

@@ -153,6 +153,7 @@ static void describe(const struct pc_entry *entry, PAPI_event_info_t *info)
 		info->event_type = standard->categories;
 	}
 	info->event_code = entry->event.code;
+	info->component_index = entry->event.component;
 	COPY(info->symbol, name_of(entry));
 	COPY(info->short_descr, summary ?: description);
 	COPY(info->units, entry->units);
@@ -186,7 +187,7 @@ static int find(int code, struct pc_entry **entry, struct pc_entry *spare)
 	return PAPI_OK;
 }
 
-int pc_event_info(int event, PAPI_event_info_t *info)
+int pc_events_describe(int event, PAPI_event_info_t *info)
 {
 	struct pc_entry *entry, spare;
 	int error;

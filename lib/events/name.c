@@ -177,7 +177,7 @@ const char *pc_name_parse(const char *text, struct pc_name *name)
 	end = strstr(rest, ":::");
 	if (end) {
 		if (!pc_word_in(rest, end - rest, "perf_event pmuctr perf"))
-			return "the only component with events is perf_event";
+			return "the processor's events begin with perf_event:::; papi_component_avail lists the other components, whose events cannot be in a formula";
 		rest = end + 3;
 	}
 	end = strstr(rest, "::");

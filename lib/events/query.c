@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-/* The public calls that find and enumerate events. */
+/* Finding and enumerating the processor's events. */
 #include <string.h>
 
 #include "base/error.h"
@@ -9,8 +9,6 @@
 #include "events/native.h"
 #include "events/pfm.h"
 #include "events/unused.h"
-
-#define BLANKS " \t\r\n"
 
 static int fail_unknown(const char *name, const char *why)
 {
@@ -29,71 +27,36 @@ static int fail_unknown(const char *name, const char *why)
 		name);
 }
 
-int PAPI_event_name_to_code(const char *name, int *event)
+int pc_events_find(const char *name, int *event)
 {
-	char trimmed[PC_NAME_SIZE + 1];
 	struct pc_entry *entry;
 	const char *why;
-	size_t length;
 	int error;
-
-	if (!name || !event)
-		return pc_fail(PAPI_EINVAL);
-	if (!pc_events_ready)
-		return pc_fail(PAPI_ENOINIT);
-
-	/* Names often come from a list in a file or a variable. */
-	name += strspn(name, BLANKS);
-	length = strlen(name);
-	while (length && strchr(BLANKS, name[length - 1]))
-		length--;
-	if (!length)
-		return pc_fail_because(PAPI_ENOEVNT, "the event name is empty");
-	length = length < PC_NAME_SIZE ? length : PC_NAME_SIZE;
-	*(char *)mempcpy(trimmed, name, length) = '\0';
 
 	pc_library_lock();
-	error = pc_entry_named(trimmed, &entry, &why);
-	if (error == PAPI_ENOEVNT && !why)
-		why = pc_why_passed_over(trimmed);
+	error = pc_entry_named(name, &entry, &why);
 	pc_library_unlock();
-	switch (error) {
-	case PAPI_OK:
+	if (!error)
 		*event = entry->event.code;
-		return PAPI_OK;
-	case PAPI_ENOEVNT:
-		return fail_unknown(trimmed, why);
-	case PAPI_ECMP_DISABLED:
-		return pc_fail_no_pmu();
-	default:
-		return pc_fail(error);
-	}
+	return error;
 }
 
-/* "No" is an ordinary answer to a query, but its reason is worth keeping. */
-static int query(const char *name, int code)
+int pc_events_fail_to_find(const char *name)
 {
-	const struct pc_event *event;
+	struct pc_entry *entry;
+	const char *why;
 	int error;
 
-	pc_debug_suspend();
-	error = name ? PAPI_event_name_to_code(name, &code) : PAPI_OK;
-	if (!error)
-		error = pc_event_resolve(code, &event);
-	pc_debug_resume();
-	if (error == PAPI_OK || error == PAPI_ENOINIT || error == PAPI_ENOMEM)
-		return error;
-	return PAPI_ENOEVNT;
-}
-
-int PAPI_query_event(int event)
-{
-	return query(NULL, event);
-}
-
-int PAPI_query_named_event(const char *name)
-{
-	return name ? query(name, 0) : pc_fail(PAPI_EINVAL);
+	/* The message must keep room for its reason. */
+	name = strndupa(name, PC_NAME_SIZE);
+	pc_library_lock();
+	error = pc_entry_named(name, &entry, &why);
+	if (error == PAPI_ENOEVNT && !why)
+		why = pc_why_passed_over(name);
+	pc_library_unlock();
+	if (error == PAPI_ECMP_DISABLED)
+		return pc_fail_no_pmu();
+	return error == PAPI_ENOMEM ? pc_fail(error) : fail_unknown(name, why);
 }
 
 int PAPI_get_event_component(int event)
@@ -178,8 +141,17 @@ static int enumerate_natives(int *event, int modifier)
 
 int pc_events_enumerate(int *event, int modifier)
 {
-	if (!event || !(*event & PAPI_UE_MASK))
+	if (!(*event & PAPI_UE_MASK))
 		return pc_fail(PAPI_EINVAL);
+	/* Every preset is the processor's; PAPI's GPU components have others. */
+	if (IS_PRESET(*event)) {
+		if (modifier == PAPI_PRESET_ENUM_FIRST_COMP)
+			return PAPI_ENOEVNT;
+		if (modifier == PAPI_PRESET_ENUM_CPU)
+			modifier = PAPI_ENUM_EVENTS;
+		if (modifier == PAPI_PRESET_ENUM_CPU_AVAIL)
+			modifier = PAPI_PRESET_ENUM_AVAIL;
+	}
 	if (!IS_NATIVE(*event))
 		return enumerate_codes(event, modifier);
 	if (!pc_events_ready)

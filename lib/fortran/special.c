@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#include "api/api.h"
 #include "base/error.h"
 #include "events/event.h"
 #include "fortran/arguments.h"

@@ -79,6 +79,12 @@ int pc_implicit_stop(struct pc_implicit *held, long long *values)
 	if (held->set != PAPI_NULL)
 		error = PAPI_stop(held->set, values);
 	pc_hl_destroy_set(&held->set);
+	while (held->beside_count) {
+		int *set = &held->beside[--held->beside_count];
+
+		PAPI_stop(*set, NULL);
+		pc_hl_destroy_set(set);
+	}
 	*held = (struct pc_implicit){ .user = PC_FOR_NOBODY };
 	return error;
 }
@@ -116,6 +122,23 @@ int pc_implicit_start(enum pc_implicit_user user, const int *events,
 		pc_hl_destroy_set(&set);
 		return error;
 	}
-	pc_own_implicit = (struct pc_implicit){ user, set, num_events, false };
+	pc_own_implicit =
+		(struct pc_implicit){ user, set, .num_events = num_events };
 	return PAPI_OK;
+}
+
+int pc_implicit_start_beside(struct pc_implicit *held, const int *events,
+			     int num_events)
+{
+	int set, error = pc_hl_create_set(&set, false);
+
+	for (int i = 0; !error && i < num_events; i++)
+		error = PAPI_add_event(set, events[i]);
+	if (!error)
+		error = PAPI_start(set);
+	if (error)
+		pc_hl_destroy_set(&set);
+	else
+		held->beside[held->beside_count++] = set;
+	return error;
 }

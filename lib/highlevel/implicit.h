@@ -11,6 +11,7 @@
 #include <stddef.h>
 
 #include "api/member.h"
+#include "events/event.h"
 
 enum pc_implicit_user {
 	PC_FOR_NOBODY,
@@ -26,6 +27,9 @@ struct pc_implicit {
 	int num_events;
 	/* Stopping the set now would lose counts that the user expects. */
 	bool pinned;
+	/* Regions have a further set for each other component that they use. */
+	unsigned char beside_count;
+	int beside[PC_COMPONENTS - 1];
 };
 
 extern __thread struct pc_implicit pc_own_implicit
@@ -57,6 +61,10 @@ PC_INLINE struct pc_implicit *pc_implicit_held_by(enum pc_implicit_user user)
 /* Starts @events for @user, after stopping what it ran before. */
 int pc_implicit_start(enum pc_implicit_user user, const int *events,
 		      int num_events, bool multiplex);
+
+/* Starts a set of @events beside the one that is @held. */
+int pc_implicit_start_beside(struct pc_implicit *held, const int *events,
+			     int num_events);
 
 /* @values may be NULL. */
 int pc_implicit_stop(struct pc_implicit *held, long long *values);

@@ -175,13 +175,10 @@ PC_INLINE uint64_t pc_hl_num_open(const struct pc_hl_sums *sums)
 	       atomic_load_explicit(&sums->ended, memory_order_relaxed);
 }
 
-/*
- * Adds an execution that went from @start to @now. Its values go in @results.
- * @included is the part of them that the totals have already, or NULL.
- */
+/* Adds an execution that went from @start to @now. Its values go in @results. */
 PC_INLINE void pc_hl_add_to_sums(struct pc_hl_sums *sums, size_t count,
 				 const long long *start, const long long *now,
-				 const long long *included, long long *results)
+				 long long *results)
 {
 	uint64_t ended =
 		atomic_load_explicit(&sums->ended, memory_order_relaxed);
@@ -195,8 +192,7 @@ PC_INLINE void pc_hl_add_to_sums(struct pc_hl_sums *sums, size_t count,
 		long long value = now[i] - start[i];
 
 		results[i] = value;
-		new->total = (long long)((uint64_t)old->total + value -
-					 (included ? included[i] : 0));
+		new->total = (long long)((uint64_t)old->total + value);
 		new->min = value < old->min ? value : old->min;
 		new->max = value > old->max ? value : old->max;
 		old += 2;

@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "highlevel/implicit.h"
+#include "highlevel/mix.h"
 #include "highlevel/report.h"
 #include "highlevel/wording.h"
 #include "set/mark.h"
@@ -26,8 +27,8 @@ struct frame {
 	uint32_t number; /* of the record */
 	/* If not, the set has been restarted or was short when it began. */
 	bool counted;
-	/* An execution of its own name has ended within it. */
-	bool recursed;
+	/* Its row for included_in() is in use. */
+	bool has_included;
 	/* Then comes a row for included_in(). */
 	long long start[];
 };
@@ -40,6 +41,7 @@ struct thread {
 	size_t num_values;
 	/* Whether all values are differences of what PAPI_read() gives. */
 	bool plain;
+	int own_events; /* the processor's; those of other components follow */
 	/* If the set needs marks: each frame's, and the bottom's for the end. */
 	char *marks;
 	size_t mark_size;
@@ -157,6 +159,7 @@ static int create_thread(void)
 	if (!thread)
 		return pc_fail(PAPI_ENOMEM);
 	thread->num_values = count;
+	thread->own_events = pc_hl_own_events(&settings);
 	thread->frame_size = sizeof(struct frame) + 2 * row_size;
 	thread->generation = process_generation();
 	if (!deepen(thread) ||
@@ -180,8 +183,11 @@ static int start_events(void)
 						&codes[i]);
 	if (error)
 		return error;
-	return pc_implicit_start(PC_FOR_REGIONS, codes, settings.num_events,
-				 settings.multiplex);
+	error = pc_implicit_start(PC_FOR_REGIONS, codes, own->own_events,
+				  settings.multiplex);
+	if (error || own->own_events == settings.num_events)
+		return error;
+	return pc_hl_start_others(&settings, codes);
 }
 
 static void lose_open_regions(struct thread *thread)
@@ -197,7 +203,7 @@ static int use_new_start(struct thread *thread, struct pc_implicit *held)
 	size_t size = held->set == PAPI_NULL ? 0 : pc_set_mark_size(held->set);
 
 	thread->mark_size = roundup(size, _Alignof(max_align_t));
-	thread->plain = held->set != PAPI_NULL && !size;
+	thread->plain = held->set != PAPI_NULL && !size && !held->beside_count;
 	for (int i = 0; i < settings.num_events; i++)
 		thread->plain &= !settings.events[i].instant;
 	if (make_room_for_marks(thread, depth_of(thread, thread->ceiling) + 1))
@@ -246,18 +252,23 @@ __attribute__((cold)) static int no_name(void)
 	return pc_fail_because(PAPI_EINVAL, "a region needs a name");
 }
 
-/* Fills the events of @row, or else the mark of @frame. */
-PC_INLINE int read_events(struct thread *thread, const struct frame *frame,
-			  long long *row)
+/* Fills the processor's events of @row, or else the mark of @frame. */
+PC_INLINE int read_own(struct thread *thread, const struct frame *frame,
+		       long long *row)
 {
 	int set = pc_own_implicit.set;
 
-	if (pc_likely(thread->plain))
-		return PAPI_read(set, row + PC_HL_FIRST_EVENT);
 	if (thread->mark_size)
 		return pc_set_mark(set, mark_of(thread, frame));
 	return set == PAPI_NULL ? PAPI_OK :
 				  PAPI_read(set, row + PC_HL_FIRST_EVENT);
+}
+
+PC_INLINE int read_others(long long *row)
+{
+	if (pc_likely(!pc_own_implicit.beside_count))
+		return PAPI_OK;
+	return pc_hl_read_others(&settings, row + PC_HL_FIRST_EVENT);
 }
 
 /* Events are read last here and first at the end, to see less of us. */
@@ -265,7 +276,11 @@ PC_INLINE int read_start(struct thread *thread, struct frame *frame)
 {
 	frame->start[PC_HL_NSEC] = (long long)pc_monotonic_ns();
 	frame->start[PC_HL_CYCLES] = (long long)pc_ticks();
-	return read_events(thread, frame, frame->start);
+	if (pc_likely(thread->plain))
+		return PAPI_read(pc_own_implicit.set,
+				 frame->start + PC_HL_FIRST_EVENT);
+	return read_others(frame->start) ?:
+					   read_own(thread, frame, frame->start);
 }
 
 /*
@@ -280,8 +295,11 @@ __attribute__((cold, noinline)) static int begin_afresh(struct thread *thread)
 
 	lose_open_regions(thread);
 	pc_debug_suspend();
-	PAPI_stop(held->set, NULL);
-	error = PAPI_start(held->set);
+	error = pc_hl_restart_others();
+	if (!error && held->set != PAPI_NULL) {
+		PAPI_stop(held->set, NULL);
+		error = PAPI_start(held->set);
+	}
 	if (error)
 		pc_implicit_stop(held, NULL);
 	else
@@ -318,7 +336,7 @@ PC_INLINE int begin(const char *text)
 	thread->top = frame = above(thread, parent);
 	frame->name = name;
 	frame->counted = pc_own_implicit.pinned = true;
-	frame->recursed = false;
+	frame->has_included = false;
 	frame->record = pc_hl_new_record(&thread->log);
 	if (frame->record)
 		frame->number = pc_hl_enter(&thread->log, PC_HL_BEGUN,
@@ -326,6 +344,17 @@ PC_INLINE int begin(const char *text)
 					    name->number, parent->number);
 	return pc_unlikely(read_start(thread, frame)) ? begin_afresh(thread) :
 							PAPI_OK;
+}
+
+/* The part of a frame's values that inner executions have put in the totals. */
+static long long *included_in(const struct thread *thread, struct frame *frame)
+{
+	long long *included = frame->start + thread->num_values;
+
+	if (!frame->has_included)
+		memset(included, 0, thread->num_values * sizeof(*included));
+	frame->has_included = true;
+	return included;
 }
 
 /* Makes the thread's row less the start of @frame the region's values. */
@@ -341,7 +370,13 @@ __attribute__((noinline)) static int finish_row(struct thread *thread,
 	if (thread->mark_size)
 		error = pc_set_between(set, mark_of(thread, frame),
 				       thread->marks, now);
-	for (int i = 0; !error && i < settings.num_events; i++) {
+	for (int i = thread->own_events; i < settings.num_events; i++)
+		if (settings.events[i].instant)
+			start[i] = 0;
+	/* This sends the region to add_slowly(). */
+	if (pc_own_implicit.beside_count)
+		included_in(thread, frame);
+	for (int i = 0; !error && i < thread->own_events; i++) {
 		bool instant = settings.events[i].instant;
 
 		if (instant && thread->mark_size && instants == now) {
@@ -359,8 +394,14 @@ __attribute__((noinline)) static int finish_row(struct thread *thread,
 
 PC_INLINE int read_now(struct thread *thread)
 {
-	int error = read_events(thread, thread->bottom, thread->now);
+	int error;
 
+	if (pc_likely(thread->plain))
+		error = PAPI_read(pc_own_implicit.set,
+				  thread->now + PC_HL_FIRST_EVENT);
+	else
+		error = read_own(thread, thread->bottom, thread->now) ?:
+				read_others(thread->now);
 	thread->now[PC_HL_CYCLES] = (long long)pc_ticks();
 	thread->now[PC_HL_NSEC] = (long long)pc_monotonic_ns();
 	return error;
@@ -436,27 +477,19 @@ __attribute__((cold, noinline)) static int end_in_vain(const char *text)
 	return explain_loss(own);
 }
 
-/* The part of a frame's values that inner executions have put in the totals. */
-static long long *included_in(const struct thread *thread, struct frame *frame)
-{
-	long long *included = frame->start + thread->num_values;
-
-	if (!frame->recursed)
-		memset(included, 0, thread->num_values * sizeof(*included));
-	frame->recursed = true;
-	return included;
-}
-
-/* Adds a region that is within or around one of its name, each event once. */
+/*
+ * Adds a region that is within or around one of its name, each event once; or
+ * one with events of other components, which may be real.
+ */
 __attribute__((noinline)) static void
-add_recursive(struct thread *thread, struct frame *frame, long long *results)
+add_slowly(struct thread *thread, struct frame *frame, long long *results)
 {
 	struct pc_hl_sums *sums = frame->name->sums;
 	struct frame *outer = thread->top;
 	long long *included;
 
-	pc_hl_add_to_sums(sums, thread->num_values, frame->start, thread->now,
-			  included_in(thread, frame), results);
+	pc_hl_add_with_reals(&settings, sums, frame->start, thread->now,
+			     included_in(thread, frame), results);
 	if (!pc_hl_num_open(sums))
 		return;
 	while (outer != thread->bottom && outer->name != frame->name)
@@ -465,7 +498,8 @@ add_recursive(struct thread *thread, struct frame *frame, long long *results)
 		return;
 	included = included_in(thread, outer);
 	for (size_t i = 0; i < thread->num_values; i++)
-		included[i] = (long long)((uint64_t)included[i] + results[i]);
+		included[i] = pc_hl_plus(pc_hl_is_real(&settings, i),
+					 included[i], results[i], 1);
 }
 
 PC_INLINE int end(const char *text)
@@ -491,12 +525,12 @@ PC_INLINE int end(const char *text)
 		return error;
 	}
 	results = frame->record ? frame->record->values : thread->now;
-	if (pc_unlikely(frame->recursed ||
+	if (pc_unlikely(frame->has_included ||
 			pc_hl_num_open(frame->name->sums) != 1))
-		add_recursive(thread, frame, results);
+		add_slowly(thread, frame, results);
 	else
 		pc_hl_add_to_sums(frame->name->sums, thread->num_values,
-				  frame->start, thread->now, NULL, results);
+				  frame->start, thread->now, results);
 	if (frame->record)
 		atomic_store_explicit(&frame->record->entry.kind, PC_HL_ENDED,
 				      memory_order_release);
@@ -511,7 +545,9 @@ static void record_reading(struct thread *thread, const struct frame *frame)
 	if (!reading)
 		return;
 	for (size_t i = 0; i < thread->num_values; i++)
-		reading->values[i] = thread->now[i] - frame->start[i];
+		reading->values[i] = pc_hl_plus(pc_hl_is_real(&settings, i),
+						thread->now[i], frame->start[i],
+						-1);
 	pc_hl_enter(&thread->log, PC_HL_READING, thread->log.record_size,
 		    frame->name->number, frame->number);
 }

@@ -6,10 +6,13 @@
 #include "highlevel/report.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 
 #include "base/json.h"
+#include "base/real.h"
+#include "highlevel/mix.h"
 
 #define SUMS_VERSION "1"
 
@@ -37,6 +40,22 @@ struct report {
 static void write_number(struct pc_json *json, const char *key, long long n)
 {
 	pc_json_value(json, key, "\"%lld\"", n);
+}
+
+/* Writes a number that is the value @at of a row. */
+static void write_cell(struct report *report, const char *key, size_t at,
+		       long long value)
+{
+	locale_t programs;
+
+	if (!pc_hl_is_real(report->settings, at)) {
+		write_number(&report->json, key, value);
+		return;
+	}
+	/* The program's may have a decimal comma. glibc allocates no "C". */
+	programs = uselocale(newlocale(LC_ALL_MASK, "C", NULL));
+	pc_json_value(&report->json, key, "\"%.17g\"", pc_real_of(value));
+	freelocale(uselocale(programs));
 }
 
 static const char *value_name(const struct report *report, size_t at)
@@ -101,17 +120,18 @@ static void write_value(struct report *report, const struct note *note,
 	struct pc_json *json = &report->json;
 
 	if (!note->next_reading) {
-		write_number(json, value_name(report, at), value_of(note, at));
+		write_cell(report, value_name(report, at), at,
+			   value_of(note, at));
 		return;
 	}
 	pc_json_open(json, value_name(report, at), '{');
-	write_number(json, "region_value", value_of(note, at));
+	write_cell(report, "region_value", at, value_of(note, at));
 	for (uint32_t number = 1; note->next_reading; number++) {
 		char key[32];
 
 		note = &report->notes[note->next_reading];
 		snprintf(key, sizeof(key), "read_%u", number);
-		write_number(json, key, value_of(note, at));
+		write_cell(report, key, at, value_of(note, at));
 	}
 	pc_json_close(json, '}');
 }
@@ -141,9 +161,9 @@ static void write_totals(struct report *report, struct note *note, uint32_t id)
 	if (!open_region(report, note, id, note, note->executions))
 		return;
 	for (size_t at = 0; at < report->num_values; at++)
-		write_number(&report->json, value_name(report, at),
-			     is_instant(report, at) ? sums[at].max :
-						      sums[at].total);
+		write_cell(report, value_name(report, at), at,
+			   is_instant(report, at) ? sums[at].max :
+						    sums[at].total);
 	pc_json_close(&report->json, '}');
 }
 
@@ -158,8 +178,8 @@ static void write_extremes(struct report *report, const struct note *note)
 	write_number(json, "executions", (long long)note->executions);
 	for (size_t at = 0; at < report->num_values; at++) {
 		pc_json_open(json, value_name(report, at), '{');
-		write_number(json, "min", sums[at].min);
-		write_number(json, "max", sums[at].max);
+		write_cell(report, "min", at, sums[at].min);
+		write_cell(report, "max", at, sums[at].max);
 		pc_json_close(json, '}');
 	}
 	pc_json_close(json, '}');

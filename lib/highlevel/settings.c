@@ -68,45 +68,91 @@ static bool strip_suffix(char *word, const char *suffix)
 	return true;
 }
 
-/* Keeps @word if @trial, which holds the events before it, can take it. */
-static int try_event(struct pc_hl_settings *settings, int trial, char *word)
+/* Takes the nature of another component's event, if a region can hold it. */
+static bool suits_regions(struct pc_hl_event *event, int code)
 {
-	bool instant = strip_suffix(word, "=instant");
-	struct pc_hl_event *events;
-	int error;
+	unsigned int nature = pc_event_nature(code);
 
-	if (!instant)
+	if (nature & PC_ADDRESS) {
+		pc_hl_say(
+			"not counting %s: its value is an address; for a recorder, name its :CNT",
+			event->name);
+		return false;
+	}
+	if (nature & PC_UNSETTLED)
+		pc_hl_say(
+			"no library has registered %s yet; it is 0 until one does, and is taken for a count in whole numbers",
+			event->name);
+	event->instant |= nature & PC_INSTANT;
+	event->real = nature & PC_REAL;
+	return true;
+}
+
+/* Whether @trials, which hold the events before it, can take @event. */
+static bool admit(const struct pc_hl_settings *settings, int *trials,
+		  struct pc_hl_event *event)
+{
+	int code, error = PAPI_event_name_to_code(event->name, &code);
+	bool no_room;
+
+	if (!error && IS_NATIVE(code))
+		event->component = PAPI_get_event_component(code);
+	if (event->component && !suits_regions(event, code))
+		return false;
+	if (!error && trials[event->component] == PAPI_NULL)
+		error = pc_hl_create_set(&trials[event->component], false);
+	if (!error)
+		error = PAPI_add_event(trials[event->component], code);
+	no_room = error == PAPI_ECNFLCT && !settings->multiplex &&
+		  !event->component;
+	if (error)
+		pc_hl_say("not counting %s: %s%s", event->name,
+			  pmuctr_last_error(),
+			  no_room ? " (PAPI_MULTIPLEX=1 shares counters)" : "");
+	return !error;
+}
+
+static int keep(struct pc_hl_settings *settings, struct pc_hl_event event)
+{
+	int at = settings->num_events;
+	struct pc_hl_event *events =
+		reallocarray(settings->events, at + 1, sizeof(*events));
+
+	if (events)
+		settings->events = events;
+	if (!events || !(event.name = strdup(event.name)))
+		return pc_fail(PAPI_ENOMEM);
+	for (; at && events[at - 1].component > event.component; at--)
+		events[at] = events[at - 1];
+	events[at] = event;
+	settings->num_events++;
+	if (settings->verbose)
+		pc_hl_say("counting %s", event.name);
+	return PAPI_OK;
+}
+
+static int try_event(struct pc_hl_settings *settings, int *trials, char *word)
+{
+	struct pc_hl_event event = { word, .instant = strip_suffix(
+						   word, "=instant") };
+
+	if (!event.instant)
 		strip_suffix(word, "=delta");
 	for (int i = 0; i < settings->num_events; i++) {
-		if (!strcasecmp(word, settings->events[i].name)) {
+		const struct pc_hl_event *other = &settings->events[i];
+
+		/* In a library's own names, case matters. */
+		if (!(other->component ? strcmp : strcasecmp)(word,
+							      other->name)) {
 			pc_hl_say("%s is named twice; using the first", word);
 			return PAPI_OK;
 		}
 	}
-	error = PAPI_add_named_event(trial, word);
-	if (error) {
-		bool no_room = error == PAPI_ECNFLCT && !settings->multiplex;
-
-		pc_hl_say("not counting %s: %s%s", word, pmuctr_last_error(),
-			  no_room ? " (PAPI_MULTIPLEX=1 shares counters)" : "");
-		return PAPI_OK;
-	}
-	events = reallocarray(settings->events, settings->num_events + 1,
-			      sizeof(*events));
-	if (!events)
-		return pc_fail(PAPI_ENOMEM);
-	settings->events = events;
-	events += settings->num_events;
-	*events = (struct pc_hl_event){ strdup(word), instant };
-	if (!events->name)
-		return pc_fail(PAPI_ENOMEM);
-	settings->num_events++;
-	if (settings->verbose)
-		pc_hl_say("counting %s", word);
-	return PAPI_OK;
+	return admit(settings, trials, &event) ? keep(settings, event) :
+						 PAPI_OK;
 }
 
-static int try_events(struct pc_hl_settings *settings, int trial,
+static int try_events(struct pc_hl_settings *settings, int *trials,
 		      const char *list)
 {
 	char *copy = strdup(list), *rest = copy, *word;
@@ -119,7 +165,7 @@ static int try_events(struct pc_hl_settings *settings, int trial,
 		if (!strcasecmp(word, "NONE"))
 			settings->disabled = true;
 		else if (*word)
-			error = try_event(settings, trial, word);
+			error = try_event(settings, trials, word);
 	}
 	free(copy);
 	return error;
@@ -128,15 +174,17 @@ static int try_events(struct pc_hl_settings *settings, int trial,
 static int choose_events(struct pc_hl_settings *settings)
 {
 	const char *list = getenv("PAPI_EVENTS");
-	int trial, error;
+	int trials[PC_COMPONENTS], error;
 
+	for (int i = 0; i < PC_COMPONENTS; i++)
+		trials[i] = PAPI_NULL;
 	pc_debug_suspend();
 	/* A disabled component cannot multiplex; each event will say why. */
 	if (settings->multiplex && pc_component_info(0)->disabled)
 		settings->multiplex = false;
-	error = pc_hl_create_set(&trial, settings->multiplex);
+	error = pc_hl_create_set(trials, settings->multiplex);
 	if (!error && list)
-		error = try_events(settings, trial, list);
+		error = try_events(settings, trials, list);
 	if (settings->disabled && settings->num_events) {
 		pc_hl_say("ignoring NONE beside other names in PAPI_EVENTS");
 		settings->disabled = false;
@@ -145,11 +193,12 @@ static int choose_events(struct pc_hl_settings *settings)
 		if (list && *list)
 			pc_hl_say("PAPI_EVENTS has no usable event; trying %s",
 				  DEFAULT_EVENTS);
-		error = try_events(settings, trial, DEFAULT_EVENTS);
+		error = try_events(settings, trials, DEFAULT_EVENTS);
 		if (!error && !settings->num_events)
 			pc_hl_say("the report will have times only");
 	}
-	pc_hl_destroy_set(&trial);
+	for (int i = 0; i < PC_COMPONENTS; i++)
+		pc_hl_destroy_set(&trials[i]);
 	pc_debug_resume();
 	return error;
 }

@@ -8,6 +8,8 @@
 struct pc_hl_event {
 	char *name;
 	bool instant; /* report the counter's value, not its increase */
+	bool real; /* its values are the bits of doubles */
+	int component;
 };
 
 struct pc_hl_settings {
@@ -21,7 +23,7 @@ struct pc_hl_settings {
 	char *job; /* a JSON string, the same in all ranks; or NULL */
 	char *directory; /* absolute; the report's folder is made in it */
 	int num_events;
-	struct pc_hl_event *events;
+	struct pc_hl_event *events; /* in the order of their components */
 	char *header; /* pc_hl_make_header() */
 };
 

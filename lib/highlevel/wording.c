@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/api.h"
 #include "base/json.h"
 #include "system/system.h"
 
@@ -56,7 +57,11 @@ static void write_definitions(struct pc_json *json,
 	pc_json_open(json, "event_definitions", '{');
 	for (int i = 0; i < settings->num_events; i++) {
 		pc_json_open(json, settings->events[i].name, '{');
-		pc_json_string(json, "component", "perf_event");
+		pc_json_string(json, "component",
+			       pc_components[settings->events[i].component]
+				       ->info->name);
+		if (settings->events[i].real)
+			pc_json_string(json, "data_type", "double");
 		pc_json_string(json, "type",
 			       settings->events[i].instant ? "instant" :
 							     "delta");

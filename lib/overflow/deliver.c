@@ -3,9 +3,11 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/time.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/real.h"
 #include "overflow/pace.h"
 #include "overflow/sigframe.h"
 #include "overflow/watch.h"
@@ -17,8 +19,8 @@ static struct sigaction displaced;
 atomic_int pc_poll_timer = ITIMER_PROF, pc_poll_ns = PC_DEFAULT_POLL_NS;
 
 static __thread struct {
-	/* The signal serves one component: that of the last watched start. */
-	const struct pc_component *component;
+	/* The signal serves each of which the thread has started a watched set. */
+	const struct pc_component *components[PC_COMPONENTS + 1];
 	struct pc_pace pace;
 	/* The signal frame below which the handler runs, until it returns. */
 	uintptr_t handler_frame;
@@ -48,10 +50,10 @@ static void update_from_counters(const struct pc_set *set, struct pc_trap *trap)
 }
 
 /*
- * Counts the periods that have passed. A tick, which has a @frame, also raises
+ * Counts the periods that have passed. A tick, which has a @pc, also raises
  * each event that has passed any, once. Errors are left to the program's read.
  */
-static void poll_periods(struct pc_set *set, const ucontext_t *frame)
+static void poll_periods(struct pc_set *set, uintptr_t pc)
 {
 	struct pc_watch *watch = pc_watch_of(set);
 	long long values[PC_SET_MAX_EVENTS];
@@ -64,14 +66,20 @@ static void poll_periods(struct pc_set *set, const ucontext_t *frame)
 		return;
 	for (int i = 0; i < watch->trap_count; i++) {
 		struct pc_trap *trap = &watch->traps[i];
-		long long periods = values[trap->index] / trap->threshold;
+		unsigned int nature = pc_set_nature(set, trap->index);
+		long long periods = values[trap->index];
 
+		if (nature & PC_REAL)
+			periods = pc_whole_of(pc_real_of(periods));
+		if (nature & PC_MUST_EXCEED && periods > 0)
+			periods--;
+		periods /= trap->threshold;
 		if (periods <= (long long)trap->periods)
 			continue;
 		trap->periods = periods;
-		if (frame) {
+		if (pc) {
 			trap->raised++;
-			trap->pc = pc_sigframe_pc(frame);
+			trap->pc = pc;
 		}
 	}
 }
@@ -129,9 +137,8 @@ static struct pc_watch *active_watch(const struct pc_set *set)
 {
 	struct pc_watch *watch = pc_watch_of(set);
 
-	return set == local.component->running() &&
-			       pc_set_state(set) >= PC_RUNNING && watch &&
-			       watch->active ?
+	return pc_set_state(set) >= PC_RUNNING && watch && watch->active &&
+			       set == set->component->running() ?
 		       watch :
 		       NULL;
 }
@@ -219,7 +226,7 @@ static void deliver(struct pc_set *set, ucontext_t *frame)
 	struct pc_watch *watch = pc_watch_of(set);
 
 	if (watch->polled)
-		poll_periods(set, frame);
+		poll_periods(set, pc_sigframe_pc(frame));
 	for (int i = 0; i < watch->trap_count; i++) {
 		struct pc_trap *trap = &watch->traps[i];
 
@@ -229,6 +236,26 @@ static void deliver(struct pc_set *set, ucontext_t *frame)
 			record_samples(trap);
 	}
 	call_handler(set, frame);
+}
+
+/* The program has called us, so unlike a signal this cannot starve it. */
+void pc_watch_poll(struct pc_set *set, void *pc)
+{
+	struct pc_watch *watch = active_watch(set);
+	struct pc_trap *trap;
+	ucontext_t frame;
+
+	if (!watch)
+		return;
+	poll_periods(set, (uintptr_t)pc);
+	for (int i = 0; i < watch->trap_count; i++)
+		if (watch->traps[i].histogram)
+			record_samples(&watch->traps[i]);
+	if (!waiting(watch))
+		return;
+	getcontext(&frame);
+	while ((trap = next_waiting(active_watch(set))))
+		call_once(set, trap, &frame);
 }
 
 static bool is_ours(const siginfo_t *info)
@@ -251,12 +278,15 @@ static void pass_on(int signal, siginfo_t *info, void *frame)
 
 static void on_signal(int signal, siginfo_t *info, void *frame)
 {
-	struct pc_set *set = local.component ? local.component->running() :
-					       NULL;
+	const struct pc_component *const *each = local.components;
 	int saved_errno = errno;
 
-	/* If the set cannot be had now, the next signal delivers. */
-	if (set && pc_set_lock_if_safe(set)) {
+	for (; *each; each++) {
+		struct pc_set *set = (*each)->running();
+
+		/* If the set cannot be had now, the next signal delivers. */
+		if (!set || !pc_set_lock_if_safe(set))
+			continue;
 		if (active_watch(set))
 			deliver(set, frame);
 		pc_set_unlock(set);
@@ -373,6 +403,15 @@ int pc_watch_catch_signal(void)
 	return PAPI_OK;
 }
 
+static void serve_component(const struct pc_component *component)
+{
+	const struct pc_component **each = local.components;
+
+	while (*each != component && *each)
+		each++;
+	*each = component;
+}
+
 int pc_watch_starting(struct pc_set *set)
 {
 	struct pc_watch *watch = pc_watch_of(set);
@@ -384,7 +423,7 @@ int pc_watch_starting(struct pc_set *set)
 	if (error)
 		return error;
 	watch->watcher.handler = (uintptr_t)on_signal;
-	local.component = set->component;
+	serve_component(set->component);
 	for (int i = 0; i < watch->trap_count; i++) {
 		struct pc_trap *trap = &watch->traps[i];
 
@@ -464,6 +503,6 @@ int pc_watch_stopped(struct pc_set *set, bool forked)
 	}
 	give_up_waiting(watch);
 	/* The periods since the last interrupt or tick had no signal. */
-	poll_periods(set, NULL);
+	poll_periods(set, 0);
 	return error;
 }

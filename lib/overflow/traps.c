@@ -91,6 +91,7 @@ static const struct pc_watcher watcher = {
 	.clearing = clearing,
 	.period = period,
 	.catch_signal = pc_watch_catch_signal,
+	.poll = pc_watch_poll,
 };
 
 static bool share_a_term(const struct pc_set_event *a,
@@ -203,7 +204,7 @@ static int not_armed(int code)
 		(unsigned int)code);
 }
 
-static int apply(struct pc_set *set, const struct request *request)
+static int apply(struct pc_set *set, struct request *request)
 {
 	int index = pc_set_find_event(set, request->code);
 	struct pc_trap *trap;
@@ -223,6 +224,7 @@ static int apply(struct pc_set *set, const struct request *request)
 			PAPI_EINVAL,
 			"the threshold is %d, but cannot be negative",
 			request->threshold);
+	request->polled |= !set->component->overflows;
 	pc_set_change(set);
 	if (request->threshold)
 		return arm(set, index, request);
@@ -234,7 +236,7 @@ static int apply(struct pc_set *set, const struct request *request)
 	return PAPI_OK;
 }
 
-static int submit(int handle, const struct request *request)
+static int submit(int handle, struct request *request)
 {
 	struct pc_set *set;
 	int error = pc_set_get(handle, PC_CHANGE | PC_IF_STOPPED, &set);
@@ -245,7 +247,7 @@ static int submit(int handle, const struct request *request)
 int PAPI_overflow(int handle, int code, int threshold, int flags,
 		  PAPI_overflow_handler_t handler)
 {
-	const struct request request = {
+	struct request request = {
 		.code = code,
 		.threshold = threshold,
 		.polled = flags & PAPI_OVERFLOW_FORCE_SW,
@@ -258,7 +260,7 @@ int PAPI_overflow(int handle, int code, int threshold, int flags,
 int PAPI_sprofil(PAPI_sprofil_t *regions, int number, int handle, int code,
 		 int threshold, int flags)
 {
-	const struct request request = {
+	struct request request = {
 		.code = code,
 		.threshold = threshold,
 		.polled = flags & PAPI_PROFIL_FORCE_SW,

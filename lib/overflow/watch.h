@@ -60,6 +60,7 @@ extern atomic_int pc_poll_timer, pc_poll_ns;
 int pc_watch_catch_signal(void);
 int pc_watch_starting(struct pc_set *set);
 int pc_watch_stopped(struct pc_set *set, bool forked);
+void pc_watch_poll(struct pc_set *set, void *pc);
 
 /* From deliver.c: gives each trap its bit of the overflow vector. */
 void pc_watch_number_traps(const struct pc_set *set);

@@ -2,6 +2,7 @@
 /* Starting, reading and stopping any set from any thread, under its lock. */
 #include <string.h>
 
+#include "base/real.h"
 #include "set/handle.h"
 
 static const char short_at_stop[] =
@@ -185,6 +186,27 @@ int pc_read(int handle, long long *values)
 	return pc_set_put(set, pc_set_read(set, values, false));
 }
 
+__attribute__((noinline)) static int accum_by_nature(struct pc_set *set,
+						     long long *values)
+{
+	long long latest[PC_SET_MAX_EVENTS];
+	int error = pc_set_read(set, latest, true);
+
+	for (int i = 0; has_values(error) && i < set->event_count; i++) {
+		unsigned int nature = pc_set_nature(set, i);
+
+		if (nature & PC_ADDRESS)
+			values[i] = latest[i];
+		else if (nature & PC_REAL)
+			values[i] = pc_bits_of(pc_real_of(values[i]) +
+					       pc_real_of(latest[i]));
+		else
+			values[i] =
+				(long long)((uint64_t)values[i] + latest[i]);
+	}
+	return error;
+}
+
 int pc_accum(int handle, long long *values)
 {
 	long long latest[PC_SET_MAX_EVENTS];
@@ -194,6 +216,8 @@ int pc_accum(int handle, long long *values)
 
 	if (error)
 		return error;
+	if (pc_unlikely(set->component->nature))
+		return pc_set_put(set, accum_by_nature(set, values));
 	count = set->event_count;
 	error = pc_set_read(set, latest, true);
 	for (int i = 0; has_values(error) && i < count; i++)
@@ -234,6 +258,8 @@ int PAPI_write(int handle, long long *values)
 	/* A start counts from zero, so a stopped set has nothing to write to. */
 	if (pc_set_state(set) == PC_STOPPED)
 		return pc_set_put(set, PAPI_OK);
+	if (pc_set_state(set) == PC_RUNNING && set->component->write)
+		return pc_set_put(set, set->component->write(set, values));
 	error = reset(set);
 	if (!error) {
 		for (int i = 0; i < set->event_count; i++)

@@ -2,6 +2,7 @@
 /* What lies behind a set's values: marks, and the share that was counted. */
 #include "set/mark.h"
 
+#include "base/real.h"
 #include "set/handle.h"
 
 static int get_running(int handle, struct pc_set **set)
@@ -24,7 +25,7 @@ size_t pc_set_mark_size(int handle)
 
 	if (get_running(handle, &set))
 		return 0;
-	size = set->component->mark_size(set);
+	size = set->component->mark_size ? set->component->mark_size(set) : 0;
 	pc_set_put(set, PAPI_OK);
 	return size;
 }
@@ -47,6 +48,25 @@ int pc_set_between(int handle, const void *then, const void *now,
 		return error;
 	set->component->between(set, then, now, values);
 	return pc_set_put(set, PAPI_OK);
+}
+
+int pc_set_totals(int handle, const bool *real, long long *values)
+{
+	struct pc_set *set;
+	int error = get_running(handle, &set);
+
+	if (error)
+		return error;
+	error = set->component->totals(set, values);
+	for (int i = 0; !error && i < set->event_count; i++) {
+		bool is_real = pc_set_nature(set, i) & PC_REAL;
+
+		if (real[i] && !is_real)
+			values[i] = pc_bits_of((double)values[i]);
+		else if (!real[i] && is_real)
+			values[i] = pc_whole_of(pc_real_of(values[i]));
+	}
+	return pc_set_put(set, error);
 }
 
 int pmuctr_counted_share(int handle, double *shares)

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Constant while the set runs; 0 if differences of reads are right. */
@@ -17,3 +18,9 @@ int pc_set_mark(int handle, void *mark);
 /* @then may be NULL, for the set's last start or reset. */
 int pc_set_between(int handle, const void *then, const void *now,
 		   long long *values);
+
+/*
+ * The values since the start, with no address among them. Event i's is the bits
+ * of a double if @real[i], and else an integer, whatever its own nature.
+ */
+int pc_set_totals(int handle, const bool *real, long long *values);

@@ -35,6 +35,8 @@ struct pc_watcher {
 	 * calls it before it starts, unless it has made sure of that itself.
 	 */
 	int (*catch_signal)(void);
+	/* On the counted thread: a polled event has just changed, at @pc. */
+	void (*poll)(struct pc_set *set, void *pc);
 	uintptr_t handler;
 	int signal; /* 0 if no event has a period */
 	volatile int state_bits; /* its bits of PAPI_state() */
@@ -95,6 +97,14 @@ PC_INLINE void pc_set_move(struct pc_set *set, enum pc_move move)
 	atomic_signal_fence(memory_order_seq_cst);
 	__atomic_store_n(&set->state, pc_moves[move].to, __ATOMIC_RELAXED);
 	atomic_signal_fence(memory_order_seq_cst);
+}
+
+/* The bits of enum pc_nature, for the set's event @index. */
+PC_INLINE unsigned int pc_set_nature(const struct pc_set *set, int index)
+{
+	return set->component->nature ?
+		       set->component->nature(set->events[index].event) :
+		       0;
 }
 
 /* events.c. Call pc_set_change() before the events or the options change. */

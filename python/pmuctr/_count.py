@@ -18,10 +18,11 @@ from ._thread import Stopped, local
 Seen = TypeVar("Seen")
 
 
-class Count(Mapping[str, int]):
+class Count(Mapping[str, float]):
     """A block's counts by event name; count() makes one.
 
     Inside the block they are those so far.  Each "with" starts from zero.
+    All are int, but for the events of other components that are doubles.
     """
 
     def __init__(
@@ -109,11 +110,11 @@ class Count(Mapping[str, int]):
             raise failure
         return tally
 
-    def read(self) -> dict[str, int]:
+    def read(self) -> dict[str, float]:
         """Return all counts as of one moment."""
         return self._show(_counted)
 
-    def __getitem__(self, name: str) -> int:
+    def __getitem__(self, name: str) -> float:
         return self._show(_value, name)
 
     def __iter__(self) -> Iterator[str]:
@@ -149,11 +150,13 @@ class Count(Mapping[str, int]):
 add_methods(Count, "__enter__", "__exit__", "_look_inside")
 
 
-def _counted(tally: Tally, _: str = "") -> dict[str, int]:
+def _counted(tally: Tally, _: str = "") -> dict[str, float]:
     return {n: value for n, value in tally.values.items() if tally.share(n)}
 
 
-def _value(tally: Tally, name: str) -> int:
+def _value(tally: Tally, name: str) -> float:
+    if name in tally.unregistered:
+        raise NotCountedError(f"no library has registered {name}")
     if name in tally.values and not tally.share(name):
         raise NotCountedError(
             f"{name} had no turn on the counters; count a longer block, "

@@ -48,9 +48,38 @@ def is_available(name: str) -> bool:
     return not initialised().PAPI_query_named_event(encode(name))
 
 
-def _texts(code: int, *fields: str) -> list[str]:
+def _info(code: int) -> ctypes.Array[ctypes.c_char]:
     info = ctypes.create_string_buffer(EVENT_INFO_SIZE)
     check(library().PAPI_get_event_info(code, info))
+    return info
+
+
+class Nature(NamedTuple):
+    """What the values of another component's event are."""
+
+    real: bool
+    address: bool
+    instant: bool
+    unregistered: bool
+
+
+def nature_of(code: int) -> Nature:
+    info = _info(code)
+    kind, scope = (
+        ctypes.c_int.from_buffer(info, EVENT_INFO[field]).value
+        for field in ("data_type", "timescope")
+    )
+    return Nature(
+        real=kind == CONSTANTS["PAPI_DATATYPE_FP64"],
+        address=kind == CONSTANTS["PAPI_DATATYPE_BIT64"],
+        instant=scope == CONSTANTS["PAPI_TIMESCOPE_POINT"],
+        # No other event of those components has a note.
+        unregistered=info[EVENT_INFO["note"]] != b"\0",
+    )
+
+
+def _texts(code: int, *fields: str) -> list[str]:
+    info = _info(code)
     start = ctypes.addressof(info)
     return [decode(ctypes.string_at(start + EVENT_INFO[f])) for f in fields]
 
@@ -86,11 +115,11 @@ def _describe(code: int) -> Event:
     return Event(name, family_of(code), description, note)
 
 
-def _walk(family: Family) -> Iterator[int]:
+def _walk(family: Family, component: int) -> Iterator[int]:
     papi = library()
     code = ctypes.c_int(_MASKS[family])
     step = CONSTANTS["PAPI_ENUM_FIRST"]
-    while not papi.PAPI_enum_event(ctypes.byref(code), step):
+    while not papi.PAPI_enum_cmp_event(ctypes.byref(code), step, component):
         # A native event that needs a mask is listed, as by "pmuctr list".
         if family == "native" or not papi.PAPI_query_event(code):
             yield code.value
@@ -105,12 +134,18 @@ def events(family: Family | None = None) -> list[Event]:
         )
     require_counters()
     chosen = [family] if family else list(_MASKS)
-    return [_describe(code) for each in chosen for code in _walk(each)]
+    return [
+        _describe(code)
+        for each in chosen
+        for component in range(library().PAPI_num_components())
+        for code in _walk(each, component)
+    ]
 
 
 def event(name: str) -> Event:
     """Describe an event; EventError says why this machine cannot count it."""
-    require_counters()
     if not is_available(name):
+        if ":::" not in name:
+            require_counters()
         raise last_error(CONSTANTS["PAPI_ENOEVNT"])
     return _describe(find_code(name))

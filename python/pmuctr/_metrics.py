@@ -134,7 +134,7 @@ def events_of_group(name: str) -> list[str]:
     return [*filter(is_available, group.events), *operands]
 
 
-def _as_operands(counts: Mapping[str, int]) -> dict[tuple[str, str], int]:
+def _as_operands(counts: Mapping[str, float]) -> dict[tuple[str, str], float]:
     """Return the counts by operand and modes, however they were named."""
     found = {}
     others = {}
@@ -156,7 +156,7 @@ def _as_operands(counts: Mapping[str, int]) -> dict[tuple[str, str], int]:
 
 
 def _evaluate(
-    postfix: list[str], operands: Sequence[int], seconds: float
+    postfix: list[str], operands: Sequence[float], seconds: float
 ) -> float:
     stack: list[float] = []
     for word in postfix:
@@ -169,7 +169,7 @@ def _evaluate(
     return stack[0]
 
 
-def compute(counts: Mapping[str, int], seconds: float) -> dict[str, float]:
+def compute(counts: Mapping[str, float], seconds: float) -> dict[str, float]:
     """Return each metric whose events are counted, unless it divides by 0."""
     known = _as_operands(counts)
     tried: set[str] = set()

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ._built import CONSTANTS
 from ._errors import error_for
-from ._events import family_of, find_code
+from ._events import family_of, find_code, nature_of
 from ._library import check, initialised, last_error, library
 
 _NULL = CONSTANTS["PAPI_NULL"]
@@ -23,20 +23,37 @@ _NULL = CONSTANTS["PAPI_NULL"]
 class Sort(NamedTuple):
     """What blocks must have in common to share a set."""
 
+    # The processor's is 0.
+    component: int
     multiplex: bool
     # The library judges a whole set as short, by the kinds of core that its
     # events leave out and by those events' families.
     gaps: tuple[tuple[int, str], ...]
 
 
-def sort_of(names: Iterable[str], multiplex: bool) -> Sort:
+def sorts_of(names: Iterable[str], multiplex: bool) -> dict[Sort, list[str]]:
+    """Divide a block's events by their components."""
+    by_component: dict[int, list[str]] = {}
     gaps = set()
-    for code in map(find_code, names):
+    for name in names:
+        code = find_code(name)
         kinds = library().pmuctr_kinds_without(code)
         check(kinds)
         if kinds:
             gaps.add((kinds, family_of(code)))
-    return Sort(multiplex, tuple(sorted(gaps)))
+        component = library().PAPI_get_event_component(code)
+        by_component.setdefault(component, []).append(name)
+        if component and nature_of(code).address:
+            raise error_for(
+                CONSTANTS["PAPI_EINVAL"],
+                f"the value of {name} is an address; for a recorder, count "
+                "its :CNT",
+            )
+    own = Sort(0, multiplex, tuple(sorted(gaps)))
+    return {
+        Sort(component, False, ()) if component else own: events
+        for component, events in by_component.items()
+    }
 
 
 class EventSet:
@@ -58,7 +75,7 @@ class EventSet:
         papi = self.papi
         self._create()
         status = CONSTANTS["PAPI_EISRUN"]
-        if not attached:
+        if not attached or self.sort.component:
             status = papi.PAPI_start(self.handle)
         if status == CONSTANTS["PAPI_EISRUN"]:
             self.attached = True
@@ -76,8 +93,7 @@ class EventSet:
         papi = self.papi
         check(papi.PAPI_create_eventset(ctypes.byref(self.handle)))
         if self.multiplex:
-            component = papi.PAPI_get_event_component(self.codes[0])
-            check(papi.PAPI_assign_eventset_component(self.handle, component))
+            check(papi.PAPI_assign_eventset_component(self.handle, 0))
             check(papi.PAPI_set_multiplex(self.handle))
         for code in self.codes:
             status = papi.PAPI_add_event(self.handle, code)

@@ -32,7 +32,7 @@ _RESULTS_KEPT = 16
 class Thread:
     def __init__(self) -> None:
         self.tallies: list[Tally] = []
-        # One for each sort of block; those that may take turns come last.
+        # One for each sort: the processor's exact ones, its others, the rest.
         self.sets: list[EventSet] = []
         # Whether a set has the thread's one place, which regions need too.
         self.has_place = False
@@ -103,7 +103,7 @@ class Thread:
         if piece.multiplex:
             run_time = max(time.thread_time_ns() - self.began_running, 1)
         for tally in self.tallies:
-            if tally.sort != piece.sort or not tally.open:
+            if piece.sort not in tally.sorts or not tally.open:
                 continue
             if failure:
                 tally.fail(failure)
@@ -166,17 +166,14 @@ class Thread:
 
     def _start(self, attach: bool) -> None:
         # Turns are planned around the counters that exact events have taken.
-        for sort in sorted({tally.sort for tally in self.tallies}):
-            names = [
-                name
-                for tally in self.tallies
-                if tally.sort == sort
-                for name in tally.values
-            ]
+        for sort in sorted({s for tally in self.tallies for s in tally.sorts}):
+            names = [n for t in self.tallies for n in t.sorts.get(sort, ())]
             self.sets.append(EventSet(names, sort))
             self.sets[-1].start(attach)
-        self.has_place = not self.sets[0].attached
-        if self.sets[-1].multiplex:
+        self.has_place = not (
+            self.sets[0].attached or self.sets[0].sort.component
+        )
+        if any(piece.multiplex for piece in self.sets):
             self.began_running = time.thread_time_ns()
 
     def _destroy_sets(self) -> None:

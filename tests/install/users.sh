@@ -23,6 +23,16 @@ static_c() {
 	same pmuctr "$(./a.out)"
 }
 
+software_defined_events() {
+	export PKG_CONFIG_PATH="$1/lib/pkgconfig"
+	for how in '' --static; do
+		eval "cc $how -Wl,--fatal-warnings \"\$data/instrumented.c\" \
+			$(pkg-config $how --cflags --libs sde papi)"
+		same 42 "$(LD_LIBRARY_PATH=$1/lib ./a.out)"
+	done
+	gfortran -std=f2003 -c "$1/include/papi_sde.f90"
+}
+
 cxx_by_cmake() {
 	cmake -DCMAKE_PREFIX_PATH="$1" "$data"
 	cmake --build .
@@ -68,7 +78,8 @@ commands() {
 # check_users LABEL PREFIX
 check_users() {
 	for way in c_by_pkg_config static_c archive_alone cxx_by_cmake fortran \
-		fortran_module one_version_everywhere every_soname commands; do
+		fortran_module one_version_everywhere every_soname commands \
+		software_defined_events; do
 		check "$1: $way" $way "$2"
 	done
 }

@@ -41,6 +41,7 @@ static const struct {
 	{ fuzz_any_request, 800, false },
 	{ fuzz_pause, 400, false },
 	{ fuzz_query, 300, false },
+	{ fuzz_energy, 200, false },
 	{ fuzz_open_context, 200, false },
 	{ fuzz_migrate, 80, false },
 	{ fuzz_map, 60, false },

@@ -61,7 +61,7 @@ int fuzz_any_descriptor(void);
 void fuzz_keep_descriptor(int descriptor);
 fuzz_operation fuzz_open_device, fuzz_close_device, fuzz_let_go;
 fuzz_operation fuzz_open_context, fuzz_configure, fuzz_read, fuzz_close_context;
-fuzz_operation fuzz_pace, fuzz_query, fuzz_any_request;
+fuzz_operation fuzz_pace, fuzz_energy, fuzz_query, fuzz_any_request;
 fuzz_operation fuzz_map, fuzz_remap, fuzz_scribble, fuzz_read_page;
 
 /* fuzz_task.c */

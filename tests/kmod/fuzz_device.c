@@ -2,6 +2,7 @@
 /* The fuzzer's use of the device: mostly sound requests, some with a flaw. */
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/pmuctr_energy.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stddef.h>
@@ -394,6 +395,17 @@ void fuzz_query(void)
 		ask(descriptor, PMUCTR_IOC_INFO, &info);
 	else if (!ask(descriptor, PMUCTR_IOC_REGISTERS, &registers))
 		must_be_root("read the registers");
+}
+
+void fuzz_energy(void)
+{
+	struct pmuctr_energy request = { .action = below(4),
+					 .meter = one_in(2) * below(8) };
+
+	flaw(&request, sizeof(request), 16);
+	if (!ask(fuzz_any_descriptor(), PMUCTR_IOC_ENERGY, &request) &&
+	    request.action != PMUCTR_ENERGY_RELEASE)
+		must_be_root("asked about energy");
 }
 
 /* Any number, direction and size, over bytes that are mostly zero. */

@@ -25,9 +25,6 @@ debian_times_multiplexing() {
 	awk '$1 == 1 && $8 > 0 { found = 1 } END { exit !found }' papi_read.dat
 }
 
-# papi_native_avail needs it.
-export LD_LIBRARY_PATH="$here/libsde"
-
 if [ -z "${PMUCTR_PEER:-}" ]; then
 	skip "Debian's commands" "Debian's papi-tools in \$PMUCTR_PEER"
 	finish

@@ -47,7 +47,7 @@ TEST(options_describe_the_machine)
 	EXPECT_EQ(PAPI_num_hwctrs(), PAPI_get_opt(PAPI_MAX_HWCTRS, NULL));
 	EXPECT_EQ(PAPI_num_hwctrs(), add_raw_events(empty_set(), 32));
 	EXPECT_EQ(0, PAPI_num_cmp_hwctrs(1));
-	EXPECT_EQ(PAPI_ENOCMP, PAPI_get_cmp_opt(PAPI_MAX_HWCTRS, NULL, 2));
+	EXPECT_EQ(PAPI_ENOCMP, PAPI_get_cmp_opt(PAPI_MAX_HWCTRS, NULL, 4));
 	EXPECT_GE(PAPI_get_opt(PAPI_MAX_MPX_CTRS, NULL), 64);
 	EXPECT_EQ(PAPI_get_hardware_info()->ncpu,
 		  PAPI_get_opt(PAPI_MAX_CPUS, NULL));
@@ -196,14 +196,14 @@ TEST(the_processor_is_component_zero_under_both_names)
 {
 	const PAPI_component_info_t *cpu;
 
-	EXPECT_EQ(2, PAPI_num_components());
+	EXPECT_EQ(4, PAPI_num_components());
 	EXPECT_EQ(0, PAPI_get_component_index("perf_event"));
 	EXPECT_EQ(0, PAPI_get_component_index("pmuctr"));
 	EXPECT_EQ(1, PAPI_get_component_index("sysdetect"));
 	EXPECT_EQ(PAPI_ENOCMP, PAPI_get_component_index("cuda"));
 	EXPECT_EQ(PAPI_ENOCMP, PAPI_disable_component(PAPI_ENOCMP));
 	init();
-	EXPECT_EQ(NULL, PAPI_get_component_info(2));
+	EXPECT_EQ(NULL, PAPI_get_component_info(4));
 	cpu = PAPI_get_component_info(0);
 	EXPECT_EQ(0, cpu->disabled);
 	EXPECT_EQ(PAPI_num_hwctrs(), cpu->num_cntrs);

@@ -76,7 +76,7 @@ their_files_are_installed() {
 	make -s -C "$top" install DESTDIR="$PWD" PREFIX=/usr LIBDIR=lib
 	names_in usr >ours
 	names_in "$files/usr" | comm -23 - ours >missing
-	same "libpapi.so.7.2.0.0 libsde.a libsde.so papi_components_config_event_defs.h sde_lib.h sde_lib.hpp" \
+	same "libpapi.so.7.2.0.0 papi_components_config_event_defs.h" \
 		"$(xargs <missing)"
 }
 

@@ -105,7 +105,7 @@ native_avail_takes_all_of_papis_options() {
 		papi_native_avail --cpu skx "--$option" --nogroups >out
 		contains out 'Total events reported: 0'
 	done
-	refuses 2 software-defined papi_native_avail -sde library.so
+	refuses 2 'a shared library' papi_native_avail -sde
 	papi_native_avail --cpu skx -e PAPI_TOT_INS >out
 	contains out 'Event name:     PAPI_TOT_INS'
 }

@@ -34,7 +34,8 @@ component_avail_lists_the_cpu() {
 	papi_component_avail -d >out
 	same 2 "$(grep -c '^Name:   perf_event ' out)"
 	matches out 'Native: [1-9][0-9]*, Preset: [1-9][0-9]*, Counters: [1-9]'
-	lacks out Disabled
+	grep -A1 '^Name:   perf_event ' out >cpu
+	lacks cpu Disabled
 }
 
 native_avail_tries_each_event() {

@@ -91,7 +91,9 @@ bool events_fit(const int *codes, int count)
 
 		if (pc_event_resolve(codes[i], &event) != PAPI_OK)
 			return false;
-		for (int t = 0; t < event->term_count; t++) {
+		/* Other components' events take no counter. */
+		for (int t = 0; !event->component && t < event->term_count;
+		     t++) {
 			if (has_term(terms, term_count, &event->terms[t]))
 				continue;
 			if (term_count == PMUCTR_MAX_EVENTS)
@@ -103,13 +105,19 @@ bool events_fit(const int *codes, int count)
 			 PMUCTR_EVENT_USER, placed) != PC_NO_FIT;
 }
 
-int create_set(void)
+int create_set_of(int component)
 {
 	int set = PAPI_NULL;
 
 	check(PAPI_create_eventset(&set), "create an event set");
-	check(PAPI_assign_eventset_component(set, 0), "create an event set");
+	check(PAPI_assign_eventset_component(set, component),
+	      "create an event set");
 	return set;
+}
+
+int create_set(void)
+{
+	return create_set_of(PC_CPU_COMPONENT);
 }
 
 void destroy_set(int set)

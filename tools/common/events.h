@@ -44,7 +44,8 @@ void describe_event(int code, PAPI_event_info_t *info);
 /* Whether the events can all be counted, and at the same time. */
 bool events_fit(const int *codes, int count);
 
-/* An event set of the CPU component. */
+/* An event set of that component, or of the processor's. */
+int create_set_of(int component);
 int create_set(void);
 void destroy_set(int set);
 
@@ -55,6 +56,15 @@ void destroy_set(int set);
 		     PAPI_enum_event(&(code), PAPI_ENUM_FIRST) == PAPI_OK); \
 	     more;                                                          \
 	     more = PAPI_enum_event(&(code), PAPI_ENUM_EVENTS) == PAPI_OK)
+
+/* Walks a component's native events. A described processor has only its own. */
+#define for_each_native(code, component)                                     \
+	for (bool more =                                                     \
+		     ((code) = PAPI_NATIVE_MASK,                             \
+		     (!(component) || !describing_other_cpu()) &&            \
+			      !PAPI_enum_cmp_event(&(code), PAPI_ENUM_FIRST, \
+						   component));              \
+	     more; more = !PAPI_enum_event(&(code), PAPI_ENUM_EVENTS))
 
 /* Walks the masks and modifiers of the native event @code. */
 #define for_each_qualifier(qualifier, code) \

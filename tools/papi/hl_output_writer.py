@@ -6,6 +6,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import math
 import os
 import re
 import statistics
@@ -72,13 +73,13 @@ class Execution:
     name: str
     # For each event: the whole region's count, and any from PAPI_hl_read() or,
     # if summed, "min" and "max". An event that was not counted is absent.
-    counts: dict[str, dict[str, int]]
+    counts: dict[str, dict[str, float]]
     summed: bool = False
     passes: int = 1
     # It lies within an execution of its own name, whose counts include it.
     recursive: bool = False
 
-    def reading(self, which: str) -> dict[str, int]:
+    def reading(self, which: str) -> dict[str, float]:
         return {e: c[which] for e, c in self.counts.items() if which in c}
 
 
@@ -104,6 +105,8 @@ class Job:
             for event, definition in report["event_definitions"].items()
             if definition["type"] == "instant"
         }
+        definitions = report["event_definitions"]
+        reals = {event for event in definitions if is_real(definitions[event])}
         summed = "pmuctr_sums" in report
         if summed and report["pmuctr_sums"] != SUMS_VERSION:
             raise ReportError(too_new(report["pmuctr_sums"]))
@@ -113,9 +116,9 @@ class Job:
             recursive = set(find_recursive(content["regions"]))
             for number, region in content["regions"].items():
                 if not summed:
-                    uncounted.update(drop_uncounted(region))
+                    uncounted.update(drop_uncounted(region, definitions))
                 counts = {
-                    event: parse_counts(value)
+                    event: parse_counts(value, event in reals)
                     for event, value in region.items()
                     if event not in ("name", "parent_region_id")
                 }
@@ -124,7 +127,7 @@ class Job:
                     sums = content["sums"][number]
                     passes = int(sums[EXECUTIONS])
                     for event, count in counts.items():
-                        count.update(parse_counts(sums[event]))
+                        count.update(parse_counts(sums[event], event in reals))
                 executions.append(
                     Execution(
                         rank,
@@ -142,7 +145,17 @@ class Job:
         self.instant_events |= instant
         self.uncounted += uncounted
         if "pmuctr_multiplexed" in report:
-            self.estimated_events.update(report["event_definitions"])
+            self.estimated_events.update(
+                e for e in definitions if is_processors(definitions[e])
+            )
+
+
+def is_real(definition: Json) -> bool:
+    return definition.get("data_type") == "double"
+
+
+def is_processors(definition: Json) -> bool:
+    return definition.get("component") not in ("rapl", "sde")
 
 
 def find_recursive(regions: Json) -> Iterator[str]:
@@ -171,13 +184,15 @@ def too_new(version: object) -> str:
     return f"its format has version {version}; use the writer of its library"
 
 
-def drop_uncounted(region: Json) -> list[str]:
+def drop_uncounted(region: Json, definitions: Json) -> list[str]:
     """Removes the marks, and returns the events left with no whole count."""
     marks = (NOT_COUNTED, str(NOT_COUNTED))
     uncounted = []
     for event, value in list(region.items()):
         readings = value if isinstance(value, dict) else {WHOLE_REGION: value}
         if event in ("name", "parent_region_id"):
+            continue
+        if not is_processors(definitions.get(event, {})):
             continue
         if readings[WHOLE_REGION] in marks:
             uncounted.append(event)
@@ -188,13 +203,17 @@ def drop_uncounted(region: Json) -> list[str]:
     return uncounted
 
 
-def parse_counts(value: Any) -> dict[str, int]:
+def parse_counts(value: Any, real: bool) -> dict[str, float]:
     if not isinstance(value, dict):
         value = {WHOLE_REGION: value}
+    if real:
+        # JSON has no way to write what is not finite.
+        numbers = {reading: float(text) for reading, text in value.items()}
+        return {r: n for r, n in numbers.items() if math.isfinite(n)}
     counts = {reading: int(count) for reading, count in value.items()}
     if any(count.bit_length() > COUNT_BITS for count in counts.values()):
         raise ValueError(f"a count has more than {COUNT_BITS} bits")
-    return counts
+    return dict(counts)
 
 
 class ThreadLog:
@@ -204,8 +223,9 @@ class ThreadLog:
         self.events: Json = header["event_definitions"]
         self.keys = ["cycles", REAL_TIME, *self.events]
         self.summed = summed
-        self.row = struct.Struct(f"<{len(self.keys)}q")
-        self.name_row = struct.Struct(f"<3Q{6 * len(self.keys)}q")
+        types = ["d" if is_real(e) else "q" for e in self.events.values()]
+        self.row = struct.Struct("<2q" + "".join(types))
+        self.name_row = struct.Struct("<3Q12q" + "".join(6 * t for t in types))
         self.regions: Json = {}
         self.sums: Json = {}
         self.next_id = 0
@@ -417,7 +437,7 @@ def ratio(dividend: float, divisor: float) -> float | str:
     return round(dividend / divisor, 2) if divisor else "n/a"
 
 
-def derive(counts: dict[str, int]) -> Json:
+def derive(counts: dict[str, float]) -> Json:
     """Times and rates, followed by the counts that give none."""
     rest = {event: n for event, n in counts.items() if event != "cycles"}
     derived: Json = {
@@ -468,7 +488,7 @@ def having(executions: Iterable[Execution], *events: str) -> list[Execution]:
     return list(executions)
 
 
-def total(executions: list[Execution], event: str) -> int:
+def total(executions: list[Execution], event: str) -> float:
     return sum(
         e.counts[event][WHOLE_REGION] for e in executions if not e.recursive
     )
@@ -476,7 +496,7 @@ def total(executions: list[Execution], event: str) -> int:
 
 def spread(
     executions: list[Execution], event: str, instant: bool
-) -> Json | int:
+) -> Json | float:
     """All of the executions have the event."""
     counts = [each.counts[event] for each in executions]
     wholes = [count[WHOLE_REGION] for count in counts]
@@ -512,7 +532,7 @@ def summarise(
     executions: list[Execution], instant: set[str], derived: bool
 ) -> Json:
     samples: dict[str, list[Execution]] = defaultdict(list)
-    thread_time: dict[tuple[str, str], int] = defaultdict(int)
+    thread_time: dict[tuple[str, str], float] = defaultdict(int)
     for each in executions:
         counts = each.reading(WHOLE_REGION)
         if not each.recursive:

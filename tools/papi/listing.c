@@ -148,7 +148,7 @@ bool event_counts(int code)
 
 	if (!counts || describing_other_cpu())
 		return counts;
-	set = create_set();
+	set = create_set_of(resolve_event(code)->component);
 	counts = PAPI_add_event(set, code) == PAPI_OK &&
 		 PAPI_start(set) == PAPI_OK && PAPI_stop(set, NULL) == PAPI_OK;
 	destroy_set(set);

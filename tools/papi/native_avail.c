@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include <string.h>
+#include <unistd.h>
 
 #include "common/output.h"
 #include "papi/listing.h"
@@ -82,12 +83,12 @@ static void print_component(int index)
 }
 
 /* Returns how many it printed. */
-static int print_boxes(const struct settings *settings)
+static int print_boxes(const struct settings *settings, int component)
 {
 	PAPI_event_info_t info;
 	int code, total = 0;
 
-	for_each_event(code, PAPI_NATIVE_MASK) {
+	for_each_native(code, component) {
 		describe_event(code, &info);
 		if (settings->include &&
 		    !strcasestr(info.symbol, settings->include))
@@ -103,13 +104,15 @@ static int print_boxes(const struct settings *settings)
 
 static void list(const struct settings *settings)
 {
-	int total;
+	int total = 0;
 
-	print_component(0);
-	total = settings->itanium_only ? 0 : print_boxes(settings);
-	/* No other component has events. */
-	for (int i = 1; i < PAPI_num_components(); i++)
+	for (int i = 0; i < PAPI_num_components(); i++) {
+		/* As in PAPI; papi_component_avail says why. */
+		if (i && PAPI_get_component_info(i)->disabled)
+			continue;
 		print_component(i);
+		total += settings->itanium_only ? 0 : print_boxes(settings, i);
+	}
 	printf("\nTotal events reported: %d\n", total);
 	explain_empty_list();
 }
@@ -133,9 +136,23 @@ static void print_one(const char *name)
 	}
 }
 
+/* getopt_long() takes PAPI's -sde for -s with a value. */
+static char *take_library(int argc, char **argv)
+{
+	const char *path;
+
+	if (strcmp(optarg, "de") != 0 || optind == argc)
+		die_of_usage("give -sde and then a shared library");
+	path = argv[optind++];
+	/* Without a slash, dlopen() would not look in the current folder. */
+	return format_text("%s%s",
+			   strchr(path, '/') || access(path, F_OK) ? "" : "./",
+			   path);
+}
+
 static int run(int argc, char **argv)
 {
-	const char *cpu = NULL, *name = NULL;
+	const char *cpu = NULL, *name = NULL, *library = NULL;
 	struct settings settings = {};
 	int option;
 
@@ -148,16 +165,16 @@ static int run(int argc, char **argv)
 			settings.include = optarg;
 		if (option == 'x')
 			settings.exclude = optarg;
-		/* getopt_long() takes PAPI's -sde for -s with a value. */
 		if (option == 's')
-			die_of_usage(
-				"there is no -s, and -sde has nothing to list: this library has no software-defined events");
+			library = take_library(argc, argv);
 		settings.itanium_only |= option == OPTION_ITANIUM;
 		settings.check |= option == 'c';
 		settings.no_qualifiers |= option == OPTION_NO_QUALIFIERS;
 	}
 	refuse_operands(argc, argv);
 	start_library(cpu);
+	if (library && pc_sde_list_file(library) != PAPI_OK)
+		die("%s", pmuctr_last_error());
 	print_heading("Available native events and hardware information.");
 	if (name)
 		print_one(name);
@@ -189,6 +206,7 @@ const struct command papi_native_avail = {
 		"  -e EVENT      describe one event\n"
 		"  -i TEXT       only names that contain TEXT, in either case\n"
 		"  -x TEXT       no names that contain TEXT\n"
+		"  -sde FILE     also the software-defined events of that shared library\n"
 		"  --noqual      leave out the masks and modifiers\n"
 		"  --nogroups    accepted, but no processor here groups its events\n"
 		"  --darr, --dear, --iarr, --iear, --opcm\n"

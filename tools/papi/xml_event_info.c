@@ -69,26 +69,35 @@ static void print_modifiers(const struct selection *selection,
 	}
 }
 
-static void print_events(const struct selection *selection, int family)
+static void print_event(const struct selection *selection, int code, int index)
 {
-	bool native = family == PAPI_NATIVE_MASK;
 	PAPI_event_info_t info;
+
+	describe_event(code, &info);
+	printf("    <event index=\"%d\"", index);
+	print_attribute("name", info.symbol);
+	print_attribute("desc", info.long_descr);
+	puts(">");
+	if (IS_NATIVE(code))
+		print_modifiers(selection, &info);
+	puts("    </event>");
+}
+
+static void print_events(const struct selection *selection, int family,
+			 int component)
+{
 	int code, index = 0;
 
-	for_each_event(code, family) {
-		if (native ? selection->count &&
-				     !can_add_native(selection, code) :
-			     !can_add(selection, code))
-			continue;
-		describe_event(code, &info);
-		printf("    <event index=\"%d\"",
-		       native ? index++ : code & PAPI_PRESET_AND_MASK);
-		print_attribute("name", info.symbol);
-		print_attribute("desc", info.long_descr);
-		puts(">");
-		if (native)
-			print_modifiers(selection, &info);
-		puts("    </event>");
+	if (family == PAPI_NATIVE_MASK) {
+		for_each_native(code, component)
+			if (!selection->count ||
+			    can_add_native(selection, code))
+				print_event(selection, code, index++);
+	} else if (component == PC_CPU_COMPONENT) {
+		for_each_event(code, family)
+			if (can_add(selection, code))
+				print_event(selection, code,
+					    code & PAPI_PRESET_AND_MASK);
 	}
 }
 
@@ -107,9 +116,7 @@ static void print_component(const struct selection *selection, int index,
 		if (!families[i])
 			continue;
 		printf("  <eventset type=\"%s\">\n", i ? "PRESET" : "NATIVE");
-		/* No other component has events. */
-		if (is_cpu)
-			print_events(selection, families[i]);
+		print_events(selection, families[i], index);
 		puts("  </eventset>");
 	}
 	puts("</component>");

@@ -70,6 +70,13 @@ static void explain(int code)
 	describe_event(code, &info);
 	puts(info.symbol);
 	print_fact("Means", info.long_descr);
+	if (event->component) {
+		print_fact("Component",
+			   PAPI_get_component_info(event->component)->name);
+		print_fact("Unit", info.units);
+		print_fact("Note", info.note);
+		return;
+	}
 	print_fact("Processor", cpu ? cpu->title : "");
 	print_fact("Note", info.note);
 	pc_event_formula(event, formula, sizeof(formula));

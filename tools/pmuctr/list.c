@@ -5,19 +5,29 @@
 #include "common/output.h"
 #include "pmuctr/subcommands.h"
 
-static void list_family(int family)
+static void print_event(int code)
 {
 	PAPI_event_info_t info;
+
+	describe_event(code, &info);
+	if (!IS_NATIVE(code) && !info.count)
+		return;
+	printf("%-24s ", info.symbol);
+	write_plain(stdout, info.long_descr);
+	putchar('\n');
+}
+
+static void list_events(void)
+{
 	int code;
 
-	for_each_event(code, family) {
-		describe_event(code, &info);
-		if (family != PAPI_NATIVE_MASK && !info.count)
-			continue;
-		printf("%-24s ", info.symbol);
-		write_plain(stdout, info.long_descr);
-		putchar('\n');
-	}
+	for_each_event(code, PAPI_PRESET_MASK)
+		print_event(code);
+	for_each_event(code, PAPI_UE_MASK)
+		print_event(code);
+	for (int i = 0; i < PC_COMPONENTS; i++)
+		for_each_native(code, i)
+			print_event(code);
 }
 
 static void list_group(const char *name)
@@ -60,9 +70,7 @@ static int run(int argc, char **argv)
 
 	if (!strcmp(what, "events")) {
 		start_describing_library(cpu);
-		list_family(PAPI_PRESET_MASK);
-		list_family(PAPI_UE_MASK);
-		list_family(PAPI_NATIVE_MASK);
+		list_events();
 	} else if (!strcmp(what, "groups")) {
 		start_library(cpu);
 		for (const struct pc_built_in_group *group = pc_built_in_groups;

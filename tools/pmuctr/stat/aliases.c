@@ -58,9 +58,48 @@ static bool find_alias(const char *name, struct spelling *spelling)
 	return false;
 }
 
+static bool find_ambient(const char *name, struct spelling *spelling)
+{
+	int code, error;
+
+	if (pc_name_after(name, "sde:::")) {
+		mark_lacking(spelling, INSIDE_THE_PROGRAM);
+		return true;
+	}
+	if (!pc_name_after(name, "rapl:::"))
+		return false;
+	error = PAPI_event_name_to_code(name, &code);
+	if (error == PAPI_ENOEVNT &&
+	    !strstr(pmuctr_last_error(), " is not available: "))
+		return false;
+	spelling->name = format_text("%s", name);
+	spelling->ambient = true;
+	if (error)
+		mark_lacking(spelling, format_text("%s", pmuctr_last_error()));
+	return true;
+}
+
+bool look_up_energy(const char *name, struct spelling *spelling)
+{
+	static const char *const names[][2] = {
+		{ "energy-pkg", "rapl:::PACKAGE_ENERGY" },
+		{ "energy-cores", "rapl:::PP0_ENERGY" },
+		{ "energy-core", "rapl:::PP0_ENERGY" },
+		{ "energy-gpu", "rapl:::PP1_ENERGY" },
+		{ "energy-ram", "rapl:::DRAM_ENERGY" },
+		{ "energy-psys", "rapl:::PSYS_ENERGY" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (!strcmp(name, names[i][0]))
+			return find_ambient(names[i][1], spelling);
+	return false;
+}
+
 bool look_up_name(const char *name, struct spelling *spelling)
 {
-	if (find_in_library(name, spelling) || find_alias(name, spelling))
+	if (find_in_library(name, spelling) || find_alias(name, spelling) ||
+	    find_ambient(name, spelling) || look_up_energy(name, spelling))
 		return true;
 	if (pc_name_after(name, "unc_"))
 		mark_lacking(spelling, "it is counted outside the core");

@@ -139,7 +139,7 @@ static void add_sample(const struct counters *counters, struct report *report,
 		const struct planned_event *event = &counters->plan->events[i];
 		struct figure *figure = &row->figures[i];
 
-		if (event->pass != counters->pass)
+		if (event->pass != counters->pass || event->ambient)
 			continue;
 		figure->clock += (double)sample->values[CLOCK_INDEX];
 		figure->incomplete |= sample->lost || counters->childless;
@@ -248,6 +248,7 @@ static double take_all(struct counters *counters, struct report *report)
 {
 	double longest = 0;
 
+	take_gauges(counters, report);
 	for (int i = 0; i < counters->source_count; i++) {
 		struct source *source = &counters->sources[i];
 		double before = seconds_now();

@@ -140,6 +140,7 @@ void start_counters(struct counters *counters, int child)
 	if (!counters->source_count)
 		die("the process has ended, or is a kernel thread");
 
+	start_gauges(counters);
 	if (request->breakdown == PER_THREAD) {
 		if (request->interval_ms || request->delay_ms)
 			require_counts(plan,
@@ -163,4 +164,5 @@ void stop_counters(struct counters *counters)
 	}
 	free(counters->sources);
 	counters->sources = NULL;
+	stop_gauges(counters);
 }

@@ -20,6 +20,8 @@ struct counters {
 	int pass;
 	struct source *sources;
 	int source_count;
+	struct gauge *gauges; /* the sets of other components */
+	int gauge_count;
 	bool childless; /* there was no room to follow what the threads start */
 };
 
@@ -36,6 +38,11 @@ void discard_counts(struct counters *counters);
  * returns the longest, in seconds.
  */
 double collect_counts(struct counters *counters, struct report *report);
+
+/* From ambient.c: the same for other components. @report may be NULL. */
+void start_gauges(struct counters *counters);
+void stop_gauges(struct counters *counters);
+void take_gauges(struct counters *counters, struct report *report);
 
 /* For collect.c's readings. */
 void forget_readings(struct source *source);

@@ -104,19 +104,24 @@ static void end_line(struct line *line, struct ratio ratio)
 static void put_count(struct line *line, const struct planned_event *event,
 		      const struct figure *figure, enum quality quality)
 {
-	bool is_clock = *event->unit && event->origin == FROM_SET;
+	bool is_clock = *event->unit && event->origin == FROM_SET &&
+			!event->ambient;
+	bool is_energy = !strcmp(event->unit, "nJ");
 	char text[64];
 
 	if (!has_value(quality))
 		snprintf(text, sizeof(text), "<%s>", quality_name(quality));
-	else if (is_clock)
+	else if (is_clock || is_energy)
 		snprintf(text, sizeof(text), "%.*f", line->separator ? 2 : 6,
-			 figure->runs.mean / 1e6);
+			 figure->runs.mean / (is_clock ? 1e6 : 1e9));
 	else
 		snprintf(text, sizeof(text), "%lld%s", figure_value(figure),
 			 line->separator ? "" : ".000000");
 	put_text(line, "counter-value", text);
-	put_text(line, "unit", is_clock ? "msec" : event->unit);
+	put_text(line, "unit",
+		 is_clock  ? "msec" :
+		 is_energy ? "Joules" :
+			     event->unit);
 }
 
 /* perf gives the standard error of the mean, as a percentage of it. */

@@ -70,6 +70,8 @@ int append_counted(struct plan *plan, const char *label, const char *meaning,
 	unsigned int modes = event->modes ?: plan->request->modes;
 	bool is_clock = count_alike(code, require_event(CLOCK_EVENT));
 
+	if (event->component)
+		return append_ambient(plan, label, meaning, code);
 	return append_event(
 		plan,
 		(struct planned_event){
@@ -171,7 +173,10 @@ static void add_spelled(struct plan *plan, const struct spelling *spelling)
 	if (!as_perf && !spelling->group && !spelling->named &&
 	    is_listed(plan, label))
 		return;
-	if (spelling->origin == FROM_SET)
+	if (spelling->origin == FROM_SET && spelling->ambient)
+		append_ambient(plan, label, spelling->name,
+			       require_event(spelling->name));
+	else if (spelling->origin == FROM_SET)
 		add_from_set(plan, label, spelling);
 	else if (spelling->origin == FROM_NOWHERE)
 		add_lacking(plan, label, spelling->reason);

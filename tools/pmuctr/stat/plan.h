@@ -39,6 +39,7 @@ struct planned_event {
 	unsigned int kinds; /* on which it counts */
 	unsigned int blind_kinds; /* time on these makes it incomplete */
 	bool both_modes; /* it counts them both, though one was asked for */
+	bool ambient; /* it is another component's, and so has no parts */
 	bool hidden; /* it only serves a metric */
 	int group;
 	int pass;
@@ -98,6 +99,10 @@ void add_group(struct plan *plan, const char *name);
 void add_metric_or_group(struct plan *plan, const char *name);
 /* From formulas.c: plans each metric whose events are counted. */
 void plan_metrics(struct plan *plan);
+
+/* From ambient.c: what append_counted() does for another component's event. */
+int append_ambient(struct plan *plan, const char *label, const char *meaning,
+		   int code);
 
 /* From passes.c and places.c. */
 void plan_passes(struct plan *plan);

@@ -258,6 +258,18 @@ static void settle(struct terms *terms, bool x86_pmu)
 		"r%" PRIx64, (terms->code & ~terms->given) | terms->fields);
 }
 
+static void take_energy(const char *text, struct spelling *spelling)
+{
+	char *name = format_text("%.*s", (int)strcspn(text, ","), text);
+	struct spelling energy = *spelling;
+
+	energy.origin = FROM_SET;
+	energy.reason = NULL;
+	if (look_up_energy(trim(name, BLANKS), &energy))
+		*spelling = energy;
+	free(name);
+}
+
 void parse_pmu_terms(const char *pmu, char *text, struct spelling *spelling)
 {
 	struct terms terms = { .spelling = spelling };
@@ -273,6 +285,8 @@ void parse_pmu_terms(const char *pmu, char *text, struct spelling *spelling)
 	}
 	/* Another PMU has other terms, of which only the name concerns us. */
 	foreign = spelling->origin == FROM_NOWHERE;
+	if (is(pmu, "power power_core"))
+		take_energy(text, spelling);
 	while ((term = next_term(&text))) {
 		const char *key = trim(strsep(&term, "="), BLANKS);
 		const char *value = term ? trim(term, BLANKS "'") : NULL;

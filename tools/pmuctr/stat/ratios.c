@@ -86,7 +86,7 @@ struct ratio ratio_of(const struct report *report, const struct row *row,
 	const struct planned_event *event = &report->plan->events[index];
 	double value = row->figures[index].runs.mean;
 
-	if (!has_value(figure_quality(report, row, index)))
+	if (event->ambient || !has_value(figure_quality(report, row, index)))
 		return (struct ratio){};
 	if (is_one_of(event, CLOCKS))
 		return quotient("CPUs utilized",

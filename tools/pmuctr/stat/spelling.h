@@ -7,6 +7,9 @@
 
 #include "pmuctr/stat/cores.h"
 
+#define INSIDE_THE_PROGRAM \
+	"it lives inside the program; name it in PAPI_EVENTS, for its regions"
+
 /* Where an event's value comes from. */
 enum origin {
 	FROM_SET,
@@ -25,6 +28,7 @@ struct spelling {
 	enum origin origin;
 	const char *reason; /* for FROM_NOWHERE */
 	const char *name; /* the library's, without the next two */
+	bool ambient; /* it is another component's, which has no modes */
 	const struct core *core; /* NULL for all */
 	unsigned int modes; /* 0 if it names none */
 };
@@ -37,6 +41,9 @@ void parse_pmu_terms(const char *pmu, char *terms, struct spelling *spelling);
 
 /* From aliases.c: fills it from a name alone; false if nobody knows that. */
 bool look_up_name(const char *name, struct spelling *spelling);
+
+/* From aliases.c: the same for the event in perf's power/@name/. */
+bool look_up_energy(const char *name, struct spelling *spelling);
 
 /* From aliases.c: says why not, with the nearest names. */
 _Noreturn void die_of_name(const char *name);
