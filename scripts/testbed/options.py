@@ -39,6 +39,7 @@ class Guest:
     verbose: bool = False
     stock: bool = False
     parallel: bool = False
+    caches: bool = False
     skid: int = 0
     unlike: bool = False
     acpi: bool = False
@@ -76,6 +77,8 @@ class Guest:
             raise Error("--cpus must be a multiple of --packages")
         if self.arch != "x86_64" and (self.packages > 1 or self.rapl):
             raise Error("--packages and --rapl are for Intel and AMD machines")
+        if self.caches and (self.stock or self.parallel):
+            raise Error("--caches does not work with --stock or --parallel")
         if self.kvm and not self.machine.startswith("amd"):
             raise Error("--kvm is for AMD machines; on arm64, --el2 has KVM")
         if self.stock and (self.skid or self.unlike):
@@ -135,6 +138,8 @@ def parser() -> argparse.ArgumentParser:
         help="Debian's QEMU, not the project's: no build, and no x86 PMU")
     add("--parallel", action="store_true",
         help="run CPUs truly at once; time no longer counts instructions")
+    add("--caches", action="store_true",
+        help="model caches, TLBs, a branch predictor and their stalls")
     add("--skid", type=int, metavar="N",
         help="delay overflow interrupts by N instructions")
     add("--unlike", action="store_true",

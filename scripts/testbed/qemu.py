@@ -61,6 +61,8 @@ def cpu(guest: Guest) -> str:
     options = [guest.cpu or model]
     if not guest.stock:
         options += ["pmu=on", *PMU_OPTIONS.get(guest.machine, [])]
+    if guest.caches:
+        options.append("pmu-caches=on")
     if guest.skid:
         options.append(f"pmu-skid={guest.skid}")
     if guest.unlike and guest.machine != "intel-hybrid":

@@ -87,6 +87,7 @@ def environment(guest: Guest) -> list[str]:
         f"PMUCTR_ICOUNT={not guest.parallel:d}",
         f"PMUCTR_STOCK={guest.stock:d}",
         f"PMUCTR_SMT={guest.smt:d}",
+        f"PMUCTR_CACHES={guest.caches:d}",
         f"PMUCTR_SKID={guest.skid}",
         f"PMUCTR_UNLIKE={guest.unlike or guest.machine == 'intel-hybrid':d}",
         "PMUCTR_PEER=/opt/peer",

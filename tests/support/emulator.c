@@ -31,6 +31,7 @@ bool emulator_has(const char *option)
 #define NMI_LEAF 0x40000083
 #define DROP_LEAF 0x40000084
 #define ENERGY_LEAF 0x40000085
+#define TRUTH_LEAF 0x40000086
 #define STALL_INSTRUCTIONS 4
 
 static void ask(uint32_t leaf, uint64_t argument)
@@ -65,6 +66,17 @@ uint32_t emulator_register_accesses(void)
 			 :
 			 : "rdx", "memory");
 	return reads + writes + rdpmcs;
+}
+
+uint64_t emulator_truth(enum truth truth)
+{
+	uint32_t low = TRUTH_LEAF, high, index = truth;
+
+	__asm__ volatile("cpuid"
+			 : "+a"(low), "+c"(index), "=d"(high)
+			 :
+			 : "rbx", "memory");
+	return (uint64_t)high << 32 | low;
 }
 
 void emulator_raise_nmi(void)
@@ -104,6 +116,24 @@ uint32_t emulator_register_accesses(void)
 	__asm__ volatile("mrs %0, s3_3_c15_c15_0; mrs %1, s3_3_c15_c15_1"
 			 : "=r"(reads), "=r"(writes));
 	return reads + writes;
+}
+
+uint64_t emulator_truth(enum truth truth)
+{
+	uint64_t value;
+
+	/* A register's name is part of the instruction, so jump to the right one. */
+	__asm__ volatile(
+		"adr %0, 1f; add %0, %0, %1, lsl 3; br %0\n"
+		"1: .irp name, 12_0, 12_1, 12_2, 12_3, 12_4, 12_5, 12_6, 12_7, "
+		"13_0, 13_1\n"
+		"mrs %0, s3_3_c15_c\\name; b 2f\n"
+		".endr\n"
+		"2:"
+		: "=&r"(value)
+		: "r"((uint64_t)truth)
+		: "memory");
+	return value;
 }
 
 void emulator_raise_nmi(void)

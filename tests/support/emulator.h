@@ -21,6 +21,23 @@ uint64_t emulator_stall_ms(unsigned int milliseconds);
 /* Reads and writes of the PMU's registers, on all CPUs, modulo 2^32. */
 uint32_t emulator_register_accesses(void);
 
+/* The first eight are slots of the pipeline, and add up to all of them. */
+enum truth {
+	TRUTH_LIGHT,
+	TRUTH_HEAVY,
+	TRUTH_MISPREDICTS,
+	TRUTH_CLEARS,
+	TRUTH_FETCH_LATENCY,
+	TRUTH_FETCH_BANDWIDTH,
+	TRUTH_MEMORY,
+	TRUTH_CORE,
+	TRUTH_LINES_READ,
+	TRUTH_LINES_WRITTEN,
+};
+
+/* Only with caches.  The model's own account of this CPU's user mode so far. */
+uint64_t emulator_truth(enum truth truth);
+
 /* Only on x86.  An NMI on this CPU, for which no device gives a reason. */
 void emulator_raise_nmi(void);
 /* Only on x86.  From now on each @nth overflow interrupt is lost; 0 for none. */

@@ -12,7 +12,7 @@
 static cpu_set_t usable_cpus;
 static int cpu_count;
 static const char *guest;
-static bool stock, parallel, unlike, smt, debug_kernel;
+static bool stock, parallel, unlike, smt, caches, debug_kernel;
 static unsigned int skid = SILICON_SKID;
 
 static unsigned long setting(const char *name)
@@ -35,6 +35,7 @@ __attribute__((constructor)) static void look_at_machine(void)
 	parallel = !setting("PMUCTR_ICOUNT");
 	unlike = setting("PMUCTR_UNLIKE");
 	smt = setting("PMUCTR_SMT");
+	caches = setting("PMUCTR_CACHES");
 	skid = setting("PMUCTR_SKID");
 	debug_kernel = !strcmp(getenv("PMUCTR_KERNEL") ?: "", "debug");
 }
@@ -74,6 +75,11 @@ bool machine_has_unlike_cpus(void)
 bool machine_has_smt(void)
 {
 	return smt;
+}
+
+bool machine_has_caches(void)
+{
+	return caches;
 }
 
 bool machine_has_debug_kernel(void)

@@ -24,6 +24,9 @@ bool machine_has_unlike_cpus(void);
 /* Emulated CPUs that are threads of one core. */
 bool machine_has_smt(void);
 
+/* Emulated CPUs with caches, TLBs and a predictor, whose misses take cycles. */
+bool machine_has_caches(void);
+
 /* A kernel with every checker on, which is some forty times slower. */
 bool machine_has_debug_kernel(void);
 

@@ -147,6 +147,7 @@ static bool passes_guest_filter(const struct pmu *pmu, uint64_t select)
 
 static struct program amd_program(const struct pmu *pmu, unsigned int counter)
 {
+	struct measure measure = {};
 	struct program program;
 	uint64_t select;
 
@@ -154,7 +155,12 @@ static struct program amd_program(const struct pmu *pmu, unsigned int counter)
 		return (struct program){};
 
 	select = pmu->reg.select[counter];
-	program = program_of_select(select, events_of(pmu, select), counter);
+	if (caches_are_on() && amd_measure(has_v2(pmu), event_number(select),
+					   SELECT_UMASK(select), &measure))
+		program = program_of_measure(select, measure, counter);
+	else
+		program = program_of_select(select, events_of(pmu, select),
+					    counter);
 	program.merged = has_merge_partner(pmu, counter);
 	/* Unmerged, silicon gives a plausible but wrong count. Zero shows. */
 	if ((event_number(select) == EVENT_FLOPS && !program.merged &&
@@ -291,6 +297,11 @@ static uint32_t amd_rdpmc_msr(const struct pmu *pmu, uint32_t index)
 	return has_extended(pmu) ? CTR0 + 2 * index : LEGACY_CTR0 + index;
 }
 
+static unsigned int amd_width(const struct pmu *pmu)
+{
+	return 6;
+}
+
 const struct vendor amd_vendor = {
 	.realize = amd_realize,
 	.cpuid = amd_cpuid,
@@ -299,4 +310,5 @@ const struct vendor amd_vendor = {
 	.rdpmc_msr = amd_rdpmc_msr,
 	.program = amd_program,
 	.settle_uncore = amd_settle_uncore,
+	.width = amd_width,
 };

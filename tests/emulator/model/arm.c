@@ -4,6 +4,7 @@
 #include "qemu/timer.h"
 #include "hw/irq.h"
 #include "pmu/arm.h"
+#include "pmu/arm-caches.h"
 #include "pmu/pmccntr.h"
 #include "pmu/provoke.h"
 #include "pmu/report.h"
@@ -14,6 +15,8 @@
 #define NOT_COUNTED RETIRE_EVENTS
 #define EVENT_NUMBERS 0x10000
 #define CPU_CYCLES 0x11
+#define FIRST_EXTENDED 0x4000
+#define TRUTH_CRM 12
 
 /* Implementation-defined numbers, for tests that need many distinct events. */
 #define FIRST_ALIAS 0x3e0
@@ -62,15 +65,19 @@ static enum retire_event source_of(uint16_t event)
 
 bool arm_pmu_counts(uint16_t event)
 {
-	return source_of(event) != NOT_COUNTED && !test_bit(event, denied);
+	return (source_of(event) != NOT_COUNTED || arm_measure(event)) &&
+	       !test_bit(event, denied);
 }
 
 uint64_t arm_pmu_total(CPUARMState *env, uint16_t event)
 {
 	const struct pmu *pmu = retire_of(env_cpu(env))->pmu;
+	const struct measure *measure = arm_measure(event);
 
 	if (!arm_pmu_counts(event))
 		return 0;
+	if (measure)
+		return measure_total(env_cpu(env), measure) + pmu->leapt;
 	return retire_total(env_cpu(env), source_of(event)) + pmu->leapt;
 }
 
@@ -84,12 +91,16 @@ uint64_t arm_pmu_core_cycles(CPUARMState *env)
 	return arm_pmu_total(env, CPU_CYCLES);
 }
 
-/* No event happens twice in a cycle, so the counter cannot wrap sooner. */
-void arm_pmu_watch(CPUARMState *env, uint64_t counter, bool is_64_bit)
+/* What is no measure happens once a cycle at most, so cannot wrap sooner. */
+void arm_pmu_watch(CPUARMState *env, uint16_t event, uint64_t counter,
+		   bool is_64_bit)
 {
 	uint64_t distance = is_64_bit ? -counter : (uint32_t)-counter;
+	const struct measure *measure = arm_measure(event);
 
-	if (distance)
+	if (distance && measure)
+		measure_watch(env_cpu(env), measure, distance - 1);
+	else if (distance)
 		retire_update_within(env_cpu(env), distance);
 }
 
@@ -168,6 +179,24 @@ static void write_stall(CPUARMState *env, const ARMCPRegInfo *ri,
 		.type = ARM_CP_NO_RAW | ARM_CP_IO, .writefn = function         \
 	}
 
+static uint64_t read_truth(CPUARMState *env, const ARMCPRegInfo *ri)
+{
+	return caches_truth(env_cpu(env), (ri->crm - TRUTH_CRM) * 8 + ri->opc2);
+}
+
+#define TRUTH_REGISTERS(register_name, row)                                   \
+	{                                                                     \
+		.name = register_name, .state = ARM_CP_STATE_AA64, .opc0 = 3, \
+		.opc1 = 3, .crn = 15, .crm = TRUTH_CRM + (row),               \
+		.opc2 = CP_ANY, .access = PL0_R,                              \
+		.type = ARM_CP_NO_RAW | ARM_CP_IO, .readfn = read_truth       \
+	}
+
+static bool in_user_mode(CPUState *cs)
+{
+	return arm_current_el(cs->env_ptr) == 0;
+}
+
 static void deny(Object *cpu, const char *text, Error **errp)
 {
 	add_to_set(denied, EVENT_NUMBERS, text, errp);
@@ -179,6 +208,7 @@ void arm_pmu_init(ARMCPU *cpu)
 	struct pmu *pmu = g_new0(struct pmu, 1);
 
 	retire_init(CPU(cpu), &ops, pmu);
+	caches_init(CPU(cpu), in_user_mode);
 	object_property_add_uint32_ptr(OBJECT(cpu), "pmu-first-spi",
 				       &pmu->first_spi,
 				       OBJ_PROP_FLAG_READWRITE);
@@ -192,6 +222,8 @@ bool arm_pmu_realize(ARMCPU *cpu, Error **errp)
 		REPORT_REGISTER("REPORT_WRITES", 1),
 		ACTION_REGISTER("LEAP", 2, write_leap),
 		ACTION_REGISTER("STALL", 3, write_stall),
+		TRUTH_REGISTERS("TRUTH_LOW", 0),
+		TRUTH_REGISTERS("TRUTH_HIGH", 1),
 	};
 	unsigned int counters =
 		retire_counters_wanted(CPU(cpu), pmu_num_counters(&cpu->env));
@@ -201,11 +233,15 @@ bool arm_pmu_realize(ARMCPU *cpu, Error **errp)
 			   MAX_COUNTERS);
 		return false;
 	}
+	if (!arm_caches_realize(cpu, errp))
+		return false;
 	cpu->isar.reset_pmcr_el0 &= ~PMCRN_MASK;
 	cpu->isar.reset_pmcr_el0 |= counters << PMCRN_SHIFT;
 
 	for (int bit = 0; bit < 32; bit++) {
 		cpu->pmceid0 |= (uint64_t)arm_pmu_counts(bit) << bit;
+		cpu->pmceid0 |= (uint64_t)arm_pmu_counts(FIRST_EXTENDED + bit)
+				<< (32 + bit);
 		cpu->pmceid1 |= (uint64_t)arm_pmu_counts(32 + bit) << bit;
 		cpu->pmceid0 &= ~((uint64_t)test_bit(bit, denied) << bit);
 		cpu->pmceid1 &= ~((uint64_t)test_bit(32 + bit, denied) << bit);
@@ -216,11 +252,17 @@ bool arm_pmu_realize(ARMCPU *cpu, Error **errp)
 
 unsigned int a64_instruction_marks(uint32_t insn)
 {
-	if ((insn & 0x7c000000) == 0x14000000 || /* b, bl */
-	    (insn & 0x7c000000) == 0x34000000 || /* cbz, tbz and their kin */
-	    (insn & 0xfe000000) == 0x54000000 || /* b.cond */
-	    (insn & 0xfe000000) == 0xd6000000) /* br, blr, ret, eret */
-		return MARK_BRANCH;
+	/* br, blr, ret; eret and drps */
+	static const unsigned int by_register[8] = { 0, MARK_CALL, MARK_RETURN,
+						     0, MARK_FAR,  MARK_FAR };
+
+	if ((insn & 0x7c000000) == 0x14000000) /* b, bl */
+		return MARK_BRANCH | MARK_DIRECT | (insn >> 31 ? MARK_CALL : 0);
+	if ((insn & 0x7c000000) == 0x34000000 || /* cbz, tbz and their kin */
+	    (insn & 0xfe000000) == 0x54000000) /* b.cond */
+		return MARK_BRANCH | MARK_DIRECT;
+	if ((insn & 0xfe000000) == 0xd6000000)
+		return MARK_BRANCH | by_register[extract32(insn, 21, 3)];
 	/* QEMU makes stxr and stxp of a compare-and-swap. */
 	if ((insn & 0x3fe00000) == 0x08000000 ||
 	    (insn & 0xbfe00000) == 0x88200000)

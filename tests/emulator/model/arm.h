@@ -11,7 +11,8 @@ bool arm_pmu_realize(ARMCPU *cpu, Error **errp);
 
 bool arm_pmu_counts(uint16_t event);
 uint64_t arm_pmu_total(CPUARMState *env, uint16_t event);
-void arm_pmu_watch(CPUARMState *env, uint64_t counter, bool is_64_bit);
+void arm_pmu_watch(CPUARMState *env, uint16_t event, uint64_t counter,
+		   bool is_64_bit);
 void arm_pmu_set_irq(CPUARMState *env, bool level);
 void arm_pmu_note_access(const ARMCPRegInfo *ri, bool is_read);
 

@@ -7,8 +7,8 @@
 #include "qemu/osdep.h"
 #include "qemu/timer.h"
 #include "sysemu/reset.h"
+#include "pmu/caches.h"
 #include "pmu/energy.h"
-#include "pmu/retire.h"
 
 #define INTEL_UNIT 0x606
 #define INTEL_PACKAGE 0x611
@@ -39,44 +39,43 @@
 #define MAX_CPUS 256
 
 /* What a CPU has used beyond idling. Only its own thread writes. */
-static struct use {
+static struct usage {
 	uint64_t core, dram;
 	uint64_t cycles_seen;
-} uses[MAX_CPUS];
+} usages[MAX_CPUS];
 
 static bool hidden;
 static uint32_t start_value;
 static int64_t start_time;
 
-static struct use *use_of(X86CPU *cpu)
+static struct usage *usage_of(X86CPU *cpu)
 {
-	return &uses[CPU(cpu)->cpu_index];
+	return &usages[CPU(cpu)->cpu_index];
 }
 
 void energy_settle(X86CPU *cpu)
 {
-	struct use *use = use_of(cpu);
-	int64_t cycles =
-		retire_total(CPU(cpu), RETIRE_CYCLES) - use->cycles_seen;
+	struct usage *usage = usage_of(cpu);
+	int64_t cycles = caches_cycles(CPU(cpu)) - usage->cycles_seen;
 
 	/* A fault takes cycles back, but energy never falls. */
 	if (cycles <= 0)
 		return;
-	use->cycles_seen += cycles;
-	qatomic_set(&use->core, use->core + cycles * NANOJOULES_PER_CYCLE);
+	usage->cycles_seen += cycles;
+	qatomic_set(&usage->core, usage->core + cycles * NANOJOULES_PER_CYCLE);
 }
 
 void energy_leap(X86CPU *cpu, uint64_t microjoules)
 {
-	struct use *use = use_of(cpu);
+	struct usage *usage = usage_of(cpu);
 
-	qatomic_set(&use->core, use->core + microjoules * 1000);
-	qatomic_set(&use->dram, use->dram + microjoules * 1000);
+	qatomic_set(&usage->core, usage->core + microjoules * 1000);
+	qatomic_set(&usage->dram, usage->dram + microjoules * 1000);
 }
 
 static uint64_t core_energy(X86CPU *cpu, uint64_t time)
 {
-	return qatomic_read(&use_of(cpu)->core) + IDLE_CORE_WATTS * time;
+	return qatomic_read(&usage_of(cpu)->core) + IDLE_CORE_WATTS * time;
 }
 
 static uint64_t package_energy(int package, uint32_t msr, uint64_t time)
@@ -84,12 +83,11 @@ static uint64_t package_energy(int package, uint32_t msr, uint64_t time)
 	uint64_t cores = 0, dram = DRAM_WATTS(package) * time;
 	CPUState *cs;
 
-	CPU_FOREACH(cs)
-	{
+	CPU_FOREACH(cs) {
 		if (X86_CPU(cs)->socket_id != package)
 			continue;
 		cores += core_energy(X86_CPU(cs), time);
-		dram += qatomic_read(&use_of(X86_CPU(cs))->dram);
+		dram += qatomic_read(&usage_of(X86_CPU(cs))->dram);
 	}
 	if (msr == INTEL_DRAM)
 		return dram;
@@ -157,8 +155,8 @@ uint32_t energy_power_features(X86CPU *cpu)
 static void reset(void *cpu)
 {
 	energy_settle(cpu);
-	use_of(cpu)->core = 0;
-	use_of(cpu)->dram = 0;
+	usage_of(cpu)->core = 0;
+	usage_of(cpu)->dram = 0;
 	start_time = qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL);
 }
 

@@ -5,7 +5,7 @@
  */
 #include "qemu/osdep.h"
 #include "qapi/error.h"
-#include "pmu/x86-model.h"
+#include "pmu/intel.h"
 
 #define PMC0 0xc1
 #define PERFEVTSEL0 0x186
@@ -43,10 +43,6 @@
 #define GLOBAL_CHANGED BIT_ULL(63)
 #define INUSE_PMI BIT_ULL(63)
 
-#define OFFCORE_LOAD BIT_ULL(0)
-#define OFFCORE_STORE BIT_ULL(1)
-#define OFFCORE_ANY_RESPONSE BIT_ULL(16)
-
 #define RDPMC_METRICS BIT(29)
 #define RDPMC_FIXED BIT(30)
 
@@ -60,14 +56,6 @@
 #define USUAL_FIXED 3
 #define HYBRID_COMMON_GENERAL 6
 #define SLOTS_COUNTER 3
-#define SLOTS_PER_CYCLE 6
-
-enum core {
-	SKYLAKE = 1,
-	P_CORE = 2,
-	E_CORE = 4,
-	ANY_CORE = 7
-};
 
 #define CONDITIONAL (EVENT(CONDITIONAL_TAKEN) | EVENT(NOT_TAKEN))
 
@@ -122,6 +110,15 @@ static enum core core_of(const struct pmu *pmu)
 	if (!pmu->hybrid)
 		return SKYLAKE;
 	return CPU(pmu->cpu)->cpu_index % 2 ? E_CORE : P_CORE;
+}
+
+static unsigned int intel_width(const struct pmu *pmu)
+{
+	static const unsigned int widths[] = {
+		[SKYLAKE] = 4, [P_CORE] = 6, [E_CORE] = 5
+	};
+
+	return widths[core_of(pmu)];
 }
 
 static bool has_metrics(const struct pmu *pmu)
@@ -235,13 +232,33 @@ static uint32_t events_of(const struct pmu *pmu, unsigned int counter)
 	return 0;
 }
 
+static struct program general_program(const struct pmu *pmu,
+				      unsigned int counter)
+{
+	uint64_t select = pmu->reg.select[counter];
+	const uint64_t *offcore = offcore_of(pmu, select);
+	enum core core = core_of(pmu);
+	struct measure measure = {};
+
+	if (caches_are_on() && !(select & (SELECT_EQUAL | SELECT_UMASK2))) {
+		if (offcore)
+			measure = intel_offcore_measure(core, *offcore);
+		if (offcore || intel_measure(core, &select, &measure))
+			return intel_counter_suits(core, select, counter) ?
+				       program_of_measure(select, measure,
+							  counter) :
+				       program_of_select(select, 0, counter);
+	}
+	return program_of_select(select, events_of(pmu, counter), counter);
+}
+
 static struct program fixed_program(const struct pmu *pmu, unsigned int fixed)
 {
 	unsigned int control = extract64(pmu->reg.fixed_control, 4 * fixed, 4);
 
 	return (struct program){
 		.events = fixed ? EVENT(CYCLES) : EVENT(INSTRUCTIONS),
-		.scale = fixed == SLOTS_COUNTER ? SLOTS_PER_CYCLE : 1,
+		.scale = fixed == SLOTS_COUNTER ? intel_width(pmu) : 1,
 		.user = control & FIXED_USR,
 		.kernel = control & FIXED_OS,
 		.interrupts = control & FIXED_PMI,
@@ -266,8 +283,7 @@ static struct program intel_program(const struct pmu *pmu, unsigned int counter)
 	struct program program;
 
 	if (counter < MAX_GENERAL)
-		program = program_of_select(pmu->reg.select[counter],
-					    events_of(pmu, counter), counter);
+		program = general_program(pmu, counter);
 	else
 		program = fixed_program(pmu, counter - MAX_GENERAL);
 	if (!(pmu->reg.global_control & BIT_ULL(program.status_bit)) ||
@@ -463,5 +479,6 @@ const struct vendor intel_vendor = {
 	.write = intel_write,
 	.rdpmc_msr = intel_rdpmc_msr,
 	.program = intel_program,
+	.width = intel_width,
 	.masks_lvt = true,
 };

@@ -3,6 +3,7 @@
 #include "qemu/osdep.h"
 #include "qemu/main-loop.h"
 #include "exec/exec-all.h"
+#include "pmu/caches.h"
 #include "pmu/report.h"
 #include "pmu/retire.h"
 
@@ -107,6 +108,11 @@ void retire_update_within(CPUState *cs, uint64_t cycles)
 		unpack(cs, cycles);
 }
 
+void retire_wait(CPUState *cs, int cycles)
+{
+	retire_update_within(cs, MAX(room(cs) - cycles, 0));
+}
+
 /* Never delivers at once: under -icount a helper may not raise interrupts. */
 void retire_interrupt(CPUState *cs)
 {
@@ -162,6 +168,7 @@ bool retire_block_refused(CPUState *cs, const TranslationBlock *tb)
 void retire_take_back(CPUState *cs, uint64_t packed)
 {
 	*packed_word(cs) -= packed;
+	caches_abandon_block(cs);
 }
 
 /* A halted CPU has no cycles, so an interrupt on its way must arrive now. */

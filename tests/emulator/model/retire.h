@@ -57,6 +57,7 @@ struct retire_ops {
 struct Retire {
 	const struct retire_ops *ops;
 	void *pmu;
+	struct Core *core; /* NULL without caches */
 
 	/* The CPU properties that both architectures have. */
 	uint32_t skid;
@@ -79,6 +80,8 @@ void retire_init(CPUState *cs, const struct retire_ops *ops, void *pmu);
 unsigned int retire_counters_wanted(CPUState *cs, unsigned int usual);
 uint64_t retire_total(CPUState *cs, enum retire_event event);
 void retire_update_within(CPUState *cs, uint64_t cycles);
+/* A stall of @cycles brings the next wake-up that much nearer. */
+void retire_wait(CPUState *cs, int cycles);
 void retire_interrupt(CPUState *cs);
 void retire_cancel_interrupt(CPUState *cs);
 

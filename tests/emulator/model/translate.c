@@ -2,6 +2,7 @@
 #include "qemu/osdep.h"
 #include "tcg/tcg-op.h"
 #include "tcg/tcg-internal.h"
+#include "pmu/instrument.h"
 #include "pmu/translate.h"
 
 #define NEG_OFFSET(field) \
@@ -12,7 +13,7 @@ static __thread struct {
 	TCGOp *charge;
 	TCGLabel *refuse;
 	unsigned int marks;
-	bool ends_in_branch;
+	unsigned int last_marks; /* of the last whole instruction */
 	int length;
 	TCGOp *start[TCG_MAX_INSNS];
 	uint64_t packed[TCG_MAX_INSNS];
@@ -47,8 +48,10 @@ void retire_mark(unsigned int marks)
 /* Also serves after the last instruction, where A32 puts a failed condition. */
 void gen_retire_not_taken(void)
 {
-	if (block.marks & MARK_BRANCH || block.ends_in_branch)
+	if ((block.marks | block.last_marks) & MARK_BRANCH) {
 		gen_retire_add(RETIRE_NOT_TAKEN, 1);
+		retire_mark(MARK_CONDITIONAL);
+	}
 }
 
 static unsigned int gen_marks_of_op(TCGOp *op)
@@ -100,8 +103,9 @@ void gen_retire_block_start(DisasContextBase *db)
 
 	block.length = 0;
 	block.marks = 0;
-	block.ends_in_branch = false;
+	block.last_marks = 0;
 	block.refuse = NULL;
+	gen_caches_between_blocks();
 
 	/* The amount is filled in at the end of the block. */
 	tcg_gen_ld_i64(word, cpu_env, tally_offset(RETIRE_CYCLES));
@@ -113,6 +117,7 @@ void gen_retire_block_start(DisasContextBase *db)
 		tcg_gen_brcondi_i64(TCG_COND_LT, word, 0, block.refuse);
 	}
 	tcg_temp_free_i64(word);
+	gen_caches_enter_block(db);
 }
 
 static uint64_t pack(unsigned int marks)
@@ -136,7 +141,8 @@ void gen_retire_instruction_end(DisasContextBase *db)
 	if (db->num_insns > block.length) {
 		block.start[block.length] = gen_marks_of_code();
 		block.packed[block.length++] = pack(block.marks);
-		block.ends_in_branch = block.marks & MARK_BRANCH;
+		block.last_marks = block.marks;
+		gen_caches_instruction_end(db, block.marks);
 #ifdef TARGET_I386
 		if (block.marks == (MARK_LOAD | MARK_STORE))
 			gen_retire_add(RETIRE_LOAD_STORES, 1);
@@ -172,6 +178,7 @@ void gen_retire_block_end(DisasContextBase *db)
 	}
 	tcg_set_insn_param(block.charge, 2,
 			   tcgv_i64_arg(tcg_constant_i64(rest)));
+	gen_caches_block_end(block.last_marks | block.marks);
 	if (block.refuse)
 		gen_refusal(db, rest);
 }

@@ -16,6 +16,15 @@ enum retire_mark {
 	/* Its loads or stores are QEMU's own, or are tallied another way. */
 	MARK_NO_LOAD = 1 << 5,
 	MARK_NO_STORE = 1 << 6,
+
+	/* For the caches. A branch is indirect unless one of these says no. */
+	MARK_DIRECT = 1 << 7,
+	MARK_CONDITIONAL = 1 << 8,
+	MARK_RETURN = 1 << 9,
+	MARK_FAR =
+		1 << 10, /* to another segment or level; never mispredicted */
+	MARK_CALL = 1 << 11,
+	MARK_PREFETCH = 1 << 12,
 };
 
 /* For the translator's loop. */

@@ -10,15 +10,19 @@ unsigned int x86_opcode_marks(int opcode)
 	case 0x70 ... 0x7f: /* jcc */
 	case 0x180 ... 0x18f:
 	case 0xe0 ... 0xe3: /* loop, jcxz */
-	case 0xe8 ... 0xeb: /* call, jmp */
-	case 0x9a: /* far call */
+	case 0xe8 ... 0xe9: /* call, jmp */
+	case 0xeb:
+		return MARK_BRANCH | MARK_DIRECT;
 	case 0xc2 ... 0xc3: /* ret */
+		return MARK_BRANCH | MARK_RETURN;
+	case 0x9a: /* far call, far jmp */
+	case 0xea:
 	case 0xca ... 0xcd: /* far ret, int */
 	case 0xcf: /* iret */
 	case 0x105: /* syscall */
 	case 0x107: /* sysret */
 	case 0x134 ... 0x135: /* sysenter, sysexit */
-		return MARK_BRANCH;
+		return MARK_BRANCH | MARK_FAR;
 	default:
 		return 0;
 	}

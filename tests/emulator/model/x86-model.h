@@ -4,6 +4,7 @@
 #define PMU_X86_MODEL_H
 
 #include "qemu/bitmap.h"
+#include "pmu/caches.h"
 #include "pmu/retire.h"
 #include "pmu/x86.h"
 
@@ -25,10 +26,13 @@
 
 /* A set of enum retire_event. */
 #define EVENT(name) BIT(RETIRE_##name)
+/* In place of those: the program's measure. */
+#define MEASURED BIT(RETIRE_EVENTS)
 
 /* What a counter does, as the vendor's model works it out from the MSRs. */
 struct program {
 	uint32_t events; /* summed; none if the counter is stopped */
+	struct measure measure;
 	unsigned int scale;
 	bool inverted; /* count the cycles without the events */
 	bool user, kernel, interrupts;
@@ -96,6 +100,8 @@ struct vendor {
 	struct program (*program)(const struct pmu *pmu, unsigned int counter);
 	/* Only with pmu-uncore=on. */
 	void (*settle_uncore)(struct pmu *pmu);
+	/* The pipeline's slots in a cycle. */
+	unsigned int (*width)(const struct pmu *pmu);
 	bool masks_lvt;
 };
 
@@ -104,6 +110,12 @@ extern const struct vendor intel_vendor, amd_vendor;
 uint64_t counter_value(const struct counter *counter);
 struct program program_of_select(uint64_t select, uint32_t events,
 				 unsigned int counter);
+struct program program_of_measure(uint64_t select, struct measure measure,
+				  unsigned int counter);
+
+/* Fills in an empty @measure, if the event is one. */
+bool amd_measure(bool zen_4, unsigned int event, unsigned int umask,
+		 struct measure *measure);
 
 /* Whether inversion makes @select count every cycle, whatever its event. */
 static inline bool counts_every_cycle(uint64_t select)

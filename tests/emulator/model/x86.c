@@ -16,6 +16,7 @@
 #define NMI_LEAF 0x40000083
 #define DROP_LEAF 0x40000084
 #define ENERGY_LEAF 0x40000085
+#define TRUTH_LEAF 0x40000086
 #define POWER_LEAF 0x80000007
 
 #define UNCORE_FIRST_MSR 0xc0010230
@@ -97,15 +98,37 @@ struct program program_of_select(uint64_t select, uint32_t events,
 	return program;
 }
 
+struct program program_of_measure(uint64_t select, struct measure measure,
+				  unsigned int counter)
+{
+	struct program program;
+
+	/* A cycle has several slots, which the pipeline compares itself. */
+	if (measure.slots && SELECT_CMASK(select)) {
+		measure.threshold = SELECT_CMASK(select);
+		measure.fewer = select & SELECT_INV;
+		measure.packed = false;
+		select = deposit64(select, 24, 8, 0);
+	}
+	program = program_of_select(select, MEASURED, counter);
+	program.measure = measure;
+	return program;
+}
+
 static uint64_t program_total(struct pmu *pmu, const struct program *program)
 {
 	CPUState *cs = CPU(pmu->cpu);
 	uint64_t total = 0;
 
-	for (uint32_t rest = program->events; rest; rest &= rest - 1)
-		total += retire_total(cs, ctz32(rest));
+	if (program->events == MEASURED)
+		total = measure_total(cs, &program->measure);
+	else if (program->events == EVENT(CYCLES))
+		total = caches_cycles(cs);
+	else
+		for (uint32_t rest = program->events; rest; rest &= rest - 1)
+			total += retire_total(cs, ctz32(rest));
 	if (program->inverted)
-		total = retire_total(cs, RETIRE_CYCLES) - total;
+		total = caches_cycles(cs) - total;
 	return total * program->scale;
 }
 
@@ -179,6 +202,12 @@ static void watch_for_overflow(struct pmu *pmu, int cpl)
 
 		if (!counts_at(&counter->program, cpl))
 			continue;
+		if (counter->program.events == MEASURED &&
+		    !counter->program.inverted) {
+			measure_watch(CPU(pmu->cpu), &counter->program.measure,
+				      headroom(counter));
+			continue;
+		}
 		safe_cycles = MIN(headroom(counter), UINT32_MAX) /
 			      most_per_cycle(&counter->program);
 		retire_update_within(CPU(pmu->cpu), safe_cycles + 1);
@@ -355,6 +384,13 @@ static void provoke(struct pmu *pmu, uint32_t leaf, uint64_t argument)
 	}
 }
 
+static struct cpuid truth_leaf(const struct pmu *pmu, uint32_t index)
+{
+	uint64_t truth = caches_truth(CPU(pmu->cpu), index);
+
+	return (struct cpuid){ .eax = truth, .edx = truth >> 32 };
+}
+
 void x86_pmu_cpuid(CPUX86State *env, uint32_t *eax, uint32_t *ebx,
 		   uint32_t *ecx, uint32_t *edx)
 {
@@ -370,6 +406,8 @@ void x86_pmu_cpuid(CPUX86State *env, uint32_t *eax, uint32_t *ebx,
 					 report_count(subleaf, ACCESS_WRITE),
 					 report_count(subleaf, ACCESS_RDPMC),
 					 REPORT_SIGNATURE };
+	else if (leaf == TRUTH_LEAF)
+		result = truth_leaf(pmu, subleaf);
 	else if (leaf == POWER_LEAF)
 		result.edx |= energy_power_features(pmu->cpu);
 	else
@@ -446,6 +484,11 @@ static void add_fault_properties(Object *cpu, struct pmu *pmu)
 	object_property_add_str(cpu, "pmu-deny-fixed", NULL, deny_fixed);
 }
 
+static bool in_user_mode(CPUState *cs)
+{
+	return current_cpl(retire_of(cs)->pmu);
+}
+
 void x86_pmu_init(X86CPU *cpu)
 {
 	static const struct retire_ops ops = { update, interrupt };
@@ -456,6 +499,7 @@ void x86_pmu_init(X86CPU *cpu)
 	pmu->guest_filter = true;
 	pmu->has_seconds = true;
 	retire_init(CPU(cpu), &ops, pmu);
+	caches_init(CPU(cpu), in_user_mode);
 	object_property_add_uint32_ptr(OBJECT(cpu), "pmu-version",
 				       &pmu->version, OBJ_PROP_FLAG_READWRITE);
 	object_property_add_bool(OBJECT(cpu), "pmu-hybrid", NULL, set_hybrid);
@@ -477,10 +521,15 @@ bool x86_pmu_realize(X86CPU *cpu, Error **errp)
 		error_setg(errp, "pmu-uncore needs an AMD CPU with pmu=on");
 		return false;
 	}
+	if (caches_are_on() && !cpu->enable_pmu) {
+		error_setg(errp, "pmu-caches needs pmu=on");
+		return false;
+	}
 	if (!cpu->enable_pmu)
 		return true;
 	pmu->vendor = IS_AMD_CPU(&cpu->env) ? &amd_vendor : &intel_vendor;
-	if (!pmu->vendor->realize(pmu, errp))
+	if (!pmu->vendor->realize(pmu, errp) ||
+	    !caches_realize(CPU(cpu), pmu->vendor->width(pmu), errp))
 		return false;
 	qemu_register_reset(reset, pmu);
 	energy_realize(cpu);
