@@ -129,6 +129,20 @@ struct pmuctr_account *pmuctr_account_get(void)
 	return account;
 }
 
+struct pmuctr_account *pmuctr_account_of_kernel(void)
+{
+	/* Its first reference is never put. */
+	static struct pmuctr_account account = {
+		.references = 1,
+		.gate = __MUTEX_INITIALIZER(account.gate),
+	};
+
+	mutex_lock(&accounts_lock);
+	account.references++;
+	mutex_unlock(&accounts_lock);
+	return &account;
+}
+
 void pmuctr_account_put(struct pmuctr_account *account)
 {
 	mutex_lock(&accounts_lock);

@@ -16,6 +16,8 @@ bool pmuctr_may_attach(struct task_struct *task, struct file *proof);
 
 /* The calling user's account of slots. */
 struct pmuctr_account *pmuctr_account_get(void);
+/* The kernel sets' own, which is put likewise. */
+struct pmuctr_account *pmuctr_account_of_kernel(void);
 void pmuctr_account_put(struct pmuctr_account *account);
 /* In any context. */
 bool pmuctr_account_charge(struct pmuctr_account *account, unsigned int slots);

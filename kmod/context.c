@@ -10,6 +10,7 @@
 #include "access.h"
 #include "context.h"
 #include "family.h"
+#include "kernel/kernel.h"
 #include "lease.h"
 #include "page.h"
 #include "recording.h"
@@ -255,6 +256,44 @@ static int set_up(struct pmuctr_context *context, struct pmuctr_open *request)
 	}
 }
 
+static __always_inline struct pmuctr_context *
+new_context(struct pmuctr_session *session)
+{
+	struct pmuctr_context *context;
+
+	if (!pmuctr_account_charge(session->account, 1))
+		return ERR_PTR(-EUSERS);
+	context = kzalloc(sizeof(*context), GFP_KERNEL_ACCOUNT);
+	if (!context) {
+		pmuctr_account_refund(session->account, 1);
+		return ERR_PTR(-ENOMEM);
+	}
+	context->session = session;
+	context->charge = 1;
+	mutex_init(&context->mutex);
+	INIT_LIST_HEAD(&context->share.link);
+	pmuctr_alarm_init(&context->alarm);
+	return context;
+}
+
+struct pmuctr_context *pmuctr_context_of_kernel(struct pmuctr_session *session,
+						struct task_struct *task,
+						int cpu)
+{
+	struct pmuctr_context *context = new_context(session);
+	int error;
+	u32 id;
+
+	if (IS_ERR(context))
+		return context;
+	pmuctr_slot_init(&context->root, context, task, cpu);
+	error = attach(context, &id);
+	if (!error)
+		return context;
+	free_context(context);
+	return ERR_PTR(error);
+}
+
 int pmuctr_context_open(struct pmuctr_session *session,
 			struct pmuctr_open *request)
 {
@@ -267,19 +306,9 @@ int pmuctr_context_open(struct pmuctr_session *session,
 	     request->target != PMUCTR_TARGET_SELF))
 		return -EINVAL;
 
-	if (!pmuctr_account_charge(session->account, 1))
-		return -EUSERS;
-	context = kzalloc(sizeof(*context), GFP_KERNEL_ACCOUNT);
-	if (!context) {
-		pmuctr_account_refund(session->account, 1);
-		return -ENOMEM;
-	}
-	context->session = session;
-	context->charge = 1;
-	mutex_init(&context->mutex);
-	INIT_LIST_HEAD(&context->share.link);
-	pmuctr_alarm_init(&context->alarm);
-
+	context = new_context(session);
+	if (IS_ERR(context))
+		return PTR_ERR(context);
 	error = set_up(context, request);
 	if (error)
 		free_context(context);
@@ -328,6 +357,18 @@ struct pmuctr_session *pmuctr_session_create(void)
 	return session;
 }
 
+struct pmuctr_session *pmuctr_session_of_kernel(struct pmuctr_set *set)
+{
+	struct pmuctr_session *session = kzalloc(sizeof(*session), GFP_KERNEL);
+
+	if (!session)
+		return NULL;
+	session->set = set;
+	session->account = pmuctr_account_of_kernel();
+	INIT_LIST_HEAD(&session->contexts);
+	return session;
+}
+
 void pmuctr_session_mark_closed(struct pmuctr_session *session)
 {
 	struct pmuctr_context *context;
@@ -346,6 +387,7 @@ void pmuctr_session_destroy(struct pmuctr_session *session)
 {
 	struct pmuctr_context *context, *next;
 
+	pmuctr_survey_release(session);
 	/* Nobody else is left to change the list. */
 	list_for_each_entry_safe(context, next, &session->contexts,
 				 session_link) {
@@ -359,7 +401,8 @@ void pmuctr_session_destroy(struct pmuctr_session *session)
 		pmuctr_recording_destroy(session);
 	pmuctr_task_hooks_put(session);
 
-	mmdrop(session->mm);
+	if (session->mm)
+		mmdrop(session->mm);
 	put_pid(session->process);
 	pmuctr_account_put(session->account);
 	kfree(session);

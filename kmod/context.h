@@ -2,7 +2,7 @@
 /*
  * Locks, outermost first (docs/security.md has the reasons):
  *
- *   task's exec_update_lock
+ *   task's exec_update_lock; or the surveys' lock, then the kernel sets'
  *     the user's gate
  *       the lease's lock, the task hooks' lock; either, or
  *       pmuctr_lock		read: contexts stay; write: shares may grow
@@ -25,8 +25,10 @@
 #include "overflow.h"
 #include "share.h"
 
-/* One open of the device. */
+/* One open of the device, or one kernel set. */
 struct pmuctr_session {
+	struct pmuctr_set *set; /* if so, it has no mm, process or files */
+	struct pmuctr_survey *survey; /* its latest, or NULL */
 	struct mm_struct *mm;
 	u64 number; /* never 0, and never used again */
 	struct pid *process;
@@ -66,10 +68,16 @@ extern struct rw_semaphore pmuctr_lock;
 
 /* context.c: lifetime. */
 struct pmuctr_session *pmuctr_session_create(void);
+/* NULL for lack of memory. */
+struct pmuctr_session *pmuctr_session_of_kernel(struct pmuctr_set *set);
 void pmuctr_session_destroy(struct pmuctr_session *session);
 void pmuctr_session_mark_closed(struct pmuctr_session *session);
 int pmuctr_context_open(struct pmuctr_session *session,
 			struct pmuctr_open *request);
+/* For such a session: on @task, or without one on @cpu, online or not. */
+struct pmuctr_context *pmuctr_context_of_kernel(struct pmuctr_session *session,
+						struct task_struct *task,
+						int cpu);
 int pmuctr_context_close(struct pmuctr_session *session, u32 id);
 /* Under pmuctr_lock. */
 struct pmuctr_context *pmuctr_context_find(struct pmuctr_session *session,

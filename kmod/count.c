@@ -130,7 +130,7 @@ static bool may_count_kernel(const struct pmuctr_context *context,
 {
 	return (program->flags & PMUCTR_CONFIG_SAME_RIGHTS &&
 		READ_ONCE(context->has_counted_kernel)) ||
-	       pmuctr_may_count_kernel();
+	       context->session->set || pmuctr_may_count_kernel();
 }
 
 static int check_program(const struct pmuctr_context *context,
@@ -149,7 +149,7 @@ static int check_program(const struct pmuctr_context *context,
 	     (root->page || !root->task)))
 		return -EINVAL;
 	if ((program->kernel && !may_count_kernel(context, program)) ||
-	    (!root->task && !pmuctr_may_count_cpu()))
+	    (!root->task && !context->session->set && !pmuctr_may_count_cpu()))
 		return -EACCES;
 	return atomic_read(&context->live_slots) ? 0 : -ESRCH;
 }
@@ -172,10 +172,12 @@ static struct pmuctr_manner manner_of(const struct pmuctr_context *context,
 		.records = program->flags & PMUCTR_CONFIG_RECORD,
 		.secret = is_secret(context, program),
 		.gives_way = program->flags & PMUCTR_CONFIG_GIVE_WAY,
+		.mirrored = context->session->set,
 	};
 
 	manner.periods = program->signal || manner.records;
-	manner.tethered = program->kernel || manner.periods || manner.secret;
+	manner.tethered = program->kernel || manner.periods || manner.secret ||
+			  manner.mirrored;
 	manner.unusual =
 		manner.tethered ||
 		(program->schedule && program->schedule->rota.group_count > 1);

@@ -12,6 +12,7 @@
 #include "context.h"
 #include "device.h"
 #include "energy.h"
+#include "kernel/kernel.h"
 #include "mappings.h"
 #include "page.h"
 #include "recording.h"
@@ -312,7 +313,8 @@ static long device_ioctl(struct file *file, unsigned int request,
 	case WITHOUT_SIZE(PMUCTR_IOC_ENERGY):
 		return ioctl_energy(&call);
 	default:
-		return -ENOTTY;
+		return pmuctr_survey_ioctl(call.session, request,
+					   call.argument);
 	}
 }
 

@@ -15,6 +15,11 @@ static void restart(struct pmuctr_cpu *cpu, struct pmuctr_slot *slot,
 	unsigned int counter = event->setting.hw.counter;
 	s64 value;
 
+	/* Its mirror changes only while all of its counters stand. */
+	if (unlikely(slot->manner.mirrored)) {
+		pmuctr_slot_restart(cpu, slot);
+		return;
+	}
 	if (slot->page)
 		pmuctr_page_withdraw(slot);
 	pmuctr_counters_stop(cpu, BIT_ULL(counter));

@@ -158,6 +158,7 @@ static void detach(struct tracepoint *tracepoint, void *unused)
 static int on_module(struct notifier_block *block, unsigned long action,
 		     void *data)
 {
+#ifdef CONFIG_MODULES
 	const struct module *module = ((struct tp_module *)data)->mod;
 	unsigned int i;
 
@@ -170,6 +171,7 @@ static int on_module(struct notifier_block *block, unsigned long action,
 		else
 			detach(tracepoint, NULL);
 	}
+#endif
 	return NOTIFY_OK;
 }
 

@@ -6,6 +6,7 @@
 #include "clock.h"
 #include "compat/sched.h"
 #include "inspect.h"
+#include "kernel/kernel.h"
 #include "load.h"
 #include "run.h"
 
@@ -19,6 +20,8 @@ u64 pmuctr_unusual_start(struct pmuctr_cpu *cpu, struct pmuctr_slot *slot)
 		pmuctr_add_task_faults(slot->software, current, -1);
 	if (slot->manner.tethered && ours & cpu->running)
 		pmuctr_counters_stop(cpu, ours & cpu->running);
+	if (slot->manner.mirrored)
+		pmuctr_mirror_start(cpu, slot);
 	if (!slot->manner.periods)
 		return 0;
 	if (slot->manner.clocks)
@@ -34,6 +37,8 @@ void pmuctr_unusual_stop(struct pmuctr_cpu *cpu, struct pmuctr_slot *slot)
 
 	if (slot->manner.tethered && slot->counters)
 		pmuctr_counters_stop(cpu, slot->counters);
+	if (slot->manner.mirrored)
+		pmuctr_mirror_stop(cpu, slot);
 	if (slot->manner.secret)
 		cpu->viewer = 0;
 	if (!slot->task)

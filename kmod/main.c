@@ -5,6 +5,7 @@
 #include "context.h"
 #include "device.h"
 #include "energy.h"
+#include "kernel/kernel.h"
 #include "kvm.h"
 #include "lease.h"
 #include "power.h"
@@ -15,6 +16,26 @@
 
 struct pmuctr_pmu pmuctr_pmu __read_mostly;
 struct workqueue_struct *pmuctr_workqueue;
+
+/* The ways in, once all else is ready. */
+static int __init open_doors(void)
+{
+	int error = pmuctr_surveys_init();
+
+	if (error)
+		return error;
+	error = pmuctr_sets_init();
+	if (error)
+		goto remove_surveys;
+	error = pmuctr_device_init();
+	if (!error)
+		return 0;
+
+	pmuctr_sets_exit();
+remove_surveys:
+	pmuctr_surveys_exit();
+	return error;
+}
 
 static int __init pmuctr_init(void)
 {
@@ -45,7 +66,7 @@ static int __init pmuctr_init(void)
 	error = pmuctr_kvm_init();
 	if (error)
 		goto remove_watchdog;
-	error = pmuctr_device_init();
+	error = open_doors();
 	if (!error)
 		return 0;
 
@@ -68,6 +89,8 @@ static void __exit pmuctr_exit(void)
 {
 	pmuctr_device_exit();
 	pmuctr_energy_exit();
+	pmuctr_sets_exit();
+	pmuctr_surveys_exit();
 	pmuctr_share_exit();
 	pmuctr_lease_exit();
 	pmuctr_watchdog_exit();
@@ -80,7 +103,8 @@ static void __exit pmuctr_exit(void)
 	pmuctr_pmu_remove();
 }
 
-module_init(pmuctr_init);
+/* Built in, it comes after the kernel's own PMU driver, and before late clients. */
+device_initcall_sync(pmuctr_init);
 module_exit(pmuctr_exit);
 
 MODULE_DESCRIPTION("Hardware performance counters without perf_event");

@@ -300,3 +300,21 @@ int pmuctr_program_build(struct pmuctr_program *program,
 		return add_rota(program, config, account);
 	return add_group(program, config, config->event_count);
 }
+
+int pmuctr_program_of_kernel(struct pmuctr_program *program,
+			     const struct pmuctr_event *events,
+			     unsigned int count)
+{
+	unsigned int i, kinds = pmuctr_kind_count();
+	u64 used[PMUCTR_MAX_KINDS] = {};
+	int error = 0;
+
+	program->settings = program->own_settings;
+	for (i = 0; i < count && !error; i++) {
+		program->settings[i].index = i;
+		error = events[i].period ?
+				-EINVAL :
+				add_event(program, &events[i], used, kinds);
+	}
+	return error;
+}

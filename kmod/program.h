@@ -34,6 +34,7 @@ struct pmuctr_manner {
 	bool records; /* its overflows are samples, and no signals */
 	bool secret; /* the threads that it watches must not see its counts */
 	bool gives_way;
+	bool mirrored; /* the kernel reads it inline; see kernel/mirror.c */
 	bool unusual; /* it is tethered, or has groups that take turns */
 };
 
@@ -69,6 +70,10 @@ static inline u64 pmuctr_counters_of(const struct pmuctr_hw_event *hw)
 int pmuctr_program_build(struct pmuctr_program *program,
 			 const struct pmuctr_config *config,
 			 struct pmuctr_account *account);
+/* For a zeroed @program, and events without periods in the kernel's memory. */
+int pmuctr_program_of_kernel(struct pmuctr_program *program,
+			     const struct pmuctr_event *events,
+			     unsigned int count);
 void pmuctr_schedule_free(struct pmuctr_schedule *schedule,
 			  struct pmuctr_account *account);
 

@@ -57,8 +57,11 @@ static void name_owners(const struct pmuctr_slot *slot, struct request *request)
 			    !(counters & BIT_ULL(entry->counter)))
 				continue;
 			entry->owner =
-				pid_nr_ns(slot->context->session->process,
-					  request->namespace);
+				slot->manner.mirrored ?
+					PMUCTR_OWNER_KERNEL :
+					pid_nr_ns(
+						slot->context->session->process,
+						request->namespace);
 			entry->target =
 				pid_nr_ns(slot->pid, request->namespace);
 		}

@@ -93,7 +93,7 @@ static void follow_exec(struct pmuctr_slot *slot, void *argument)
 		return;
 	if (slot->page) {
 		pmuctr_slot_end(slot, NULL);
-	} else if (*privileged) {
+	} else if (*privileged && !slot->context->session->set) {
 		atomic_or(PMUCTR_STATUS_REVOKED, &slot->context->mishaps);
 		pmuctr_slot_end(slot, NULL);
 	} else if (slot->state == PMUCTR_SLOT_WAITING) {
@@ -208,7 +208,7 @@ void pmuctr_task_hooks_put(struct pmuctr_session *session)
 	 * Another thread may be in a fork that has copied the mm's user access
 	 * and has yet to reach the probe. Nothing tells when that is over.
 	 */
-	if (pmuctr_pmu.mm_forked &&
+	if (pmuctr_pmu.mm_forked && mm &&
 	    atomic_read(&mm->mm_users) > (current->mm == mm))
 		task_hooks_linger = true;
 	if (!--task_hooks_users && !task_hooks_linger)

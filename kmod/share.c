@@ -365,8 +365,10 @@ static bool idle_since_last_sweep(struct pmuctr_context *context)
 
 static void sweep_context(struct pmuctr_context *context, bool lease_lost)
 {
+	const struct mm_struct *mm = context->session->mm;
+
 	/* A child may keep the descriptor open, but can never use it. */
-	if (lease_lost || !atomic_read(&context->session->mm->mm_users)) {
+	if (lease_lost || (mm && !atomic_read(&mm->mm_users))) {
 		mutex_lock(&context->mutex);
 		pmuctr_share_stop(context);
 		mutex_unlock(&context->mutex);

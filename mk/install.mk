@@ -79,11 +79,13 @@ uninstall: | $(filter dkms-uninstall,$(MAKECMDGOALS))
 ## stage: an installed tree with pmuctr.ko, in build/ARCH/stage
 stage: all $(MODULE)
 	$(Q)$(user-installer) --overwrite --prefix '$(abspath $(STAGE))' \
-		$(user-files) .: $(MODULE)
+		$(user-files) .: $(MODULE) devel: $(MODULE_DIR)/Module.symvers \
+		$(foreach d,include/linux include/uapi/linux, \
+			devel/$d: $(wildcard $d/*.h))
 
 # For scripts/vm: each line is a guest's folder and a file for it.
-guest-files: all $(MODULE)
-	@printf '/usr/lib/modules %s\n' $(MODULE)
+guest-files: all $(GUEST_MODULE)
+	@printf '/usr/lib/modules %s\n' $(GUEST_MODULE)
 	@printf '/usr/lib %s\n' $(filter-out %.a,$(LIBRARIES))
 	@printf '/usr/bin %s\n' $(COMMANDS)
 	@printf '/usr/share/pmuctr %s\n' $(DATA)

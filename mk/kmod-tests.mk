@@ -16,3 +16,6 @@ $(PROGRAMS32):
 	$(Q)$(CC32_$(ARCH)) -O2 $(WARNINGS) -Iinclude/uapi -ffreestanding \
 		-fno-pie -fno-stack-protector -static -nostdlib -o $@ \
 		$(filter %.c %.S,$^)
+
+# The tests of surveys have the helpers of the commands' tests.
+$(BUILD)/tests/kmod/survey.sh: | $(BUILD)/tests/tools/common.sh

@@ -3,8 +3,8 @@
 # kernel: Kbuild writes beside its sources, and its "clean" is not choosy.
 
 DKMS_FILES := $(wildcard Kbuild dkms.conf) \
-	$(call find,kmod $(wildcard arch/*/kmod) include/uapi,%.c %.h %.S %.sh \
-		%/Kbuild %/Makefile %.mk %/probe)
+	$(call find,kmod $(wildcard arch/*/kmod) include/linux include/uapi, \
+		%.c %.h %.S %.sh %/Kbuild %/Makefile %.mk %/probe)
 
 ifdef KDIR
 MODULE_DIR := $(BUILD)/module/kdir-$(firstword \
@@ -48,3 +48,19 @@ $(MODULE): $(DKMS_FILES) $(MODULE_DIR)/kdir
 	$(call show,KBUILD)
 	$(Q)cp -pu --parents $(DKMS_FILES) $(@D)
 	$(Q)$(kbuild) -j$$(nproc) modules && touch $@
+
+# A kernel that has the driver built in needs no module.
+GUEST_MODULE := $(if $(and $(KDIR),$(shell \
+	grep -sx CONFIG_PMUCTR=y '$(KDIR)/.config')),,$(MODULE))
+
+# For scripts/vm --module: builds a copy of the folder CLIENT, whose Kbuild gets
+# pmuctr's headers and symbols from $(PMUCTR), and lists its modules.
+client-dir = $(abspath $(MODULE_DIR))-client-$(firstword \
+	$(shell echo '$(CLIENT)' | cksum))
+
+.PHONY: client-files
+client-files: $(GUEST_MODULE) $(MODULE_DIR)/kdir
+	$(Q)mkdir -p $(client-dir) && cp -Rpu '$(CLIENT)/.' $(client-dir)
+	$(Q)$(kbuild) M=$(client-dir) PMUCTR=$(abspath $(MODULE_DIR)) \
+		KCFLAGS='$(KCFLAGS)' modules >&2
+	@find $(client-dir) -name '*.ko' -printf '/usr/lib/modules %p\n'

@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # usage: probe.sh TESTS.c MODULE.SYMVERS CC [FLAG...]
 # Prints a HAVE_ macro for each part of TESTS.c that this kernel compiles, and
-# for each symbol named there that it exports to us.
+# for each symbol named there that it exports to us. Built-in code, which can
+# reach them all, gives "-" for MODULE.SYMVERS.
 # Version numbers would not do: stable kernels take changes from later ones.
 set -eu
 tests=$1
@@ -33,7 +34,7 @@ done
 # An export to "module:kvm" is one that no other module may import.
 # shellcheck disable=SC2013
 for name in $(sed -n 's|^/\* EXPORT \([a-z0-9_]*\) .*|\1|p' "$tests"); do
-	if grep -w "$name" "$symbols" | grep -qv module:; then
+	if [ "$symbols" = - ] || grep -w "$name" "$symbols" | grep -qv module:; then
 		echo "#define HAVE_EXPORT_$name"
 	fi
 done

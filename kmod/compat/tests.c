@@ -24,6 +24,12 @@ typeof(irq_work_is_busy) *busy;
 enum cpuhp_state test = CPUHP_AP_SCHED_WAIT_EMPTY;
 #endif
 
+#ifdef TEST_GET_KRETPROBE
+/* 5.11: a return probe's instance reaches the probe through a holder. */
+#include <linux/kprobes.h>
+typeof(get_kretprobe) *test;
+#endif
+
 #ifdef TEST_OPEN_ROOT_MNT
 /* 5.14: file_open_root() takes a path, and this a mount. */
 #include <linux/fs.h>

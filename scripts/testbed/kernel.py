@@ -47,7 +47,7 @@ RAPL_DRIVERS = (
 IMAGES = {"arm64": "arch/arm64/boot/Image", "x86_64": "arch/x86/boot/bzImage"}
 
 NEEDED = (
-    "BINFMT_ELF BINFMT_SCRIPT BLK_DEV_INITRD DEVTMPFS FUTEX MODULES MULTIUSER "
+    "BINFMT_ELF BINFMT_SCRIPT BLK_DEV_INITRD DEVTMPFS FUTEX MULTIUSER "
     "PROC_FS SYSFS VIRTIO_CONSOLE"
 )
 NEEDED_BY_ARCH = {
@@ -61,6 +61,7 @@ class Kernel:
     image: Path
     modules: list[Path]
     make_variable: str
+    has_driver: bool = False
 
 
 def enabled_options(build: Path) -> set[str]:
@@ -84,6 +85,9 @@ def from_build(arch: str, build: Path, drivers: tuple[str, ...]) -> Kernel:
     if arch.upper() not in enabled:
         raise Error(f"{build} is not an {arch} kernel: choose its --machine")
     needed = f"{NEEDED} {NEEDED_BY_ARCH[arch]}".split()
+    has_driver = "PMUCTR" in enabled
+    if not has_driver:
+        needed.append("MODULES")
     if missing := [f"CONFIG_{o}" for o in needed if o not in enabled]:
         raise Error(
             f"to be a guest, {build} needs {', '.join(missing)}; "
@@ -93,7 +97,8 @@ def from_build(arch: str, build: Path, drivers: tuple[str, ...]) -> Kernel:
     if not image.is_file():
         raise Error(f"{image} is missing: build the kernel first")
     modules = [build / "drivers" / f"{d}.ko" for d in drivers]
-    return Kernel(image, [m for m in modules if m.exists()], f"KDIR={build}")
+    modules = [m for m in modules if m.exists()]
+    return Kernel(image, modules, f"KDIR={build}", has_driver)
 
 
 def find(arch: str, name: str, kvm: bool, rapl: bool) -> Kernel:

@@ -35,6 +35,7 @@ class Guest:
     env: list[str] = field(default_factory=list)
     package: list[str] = field(default_factory=list)
     copy: list[str] = field(default_factory=list)
+    module: list[Path] = field(default_factory=list)
     timeout: float = 0
     verbose: bool = False
     stock: bool = False
@@ -67,6 +68,9 @@ class Guest:
     def check(self) -> None:
         if self.share and not self.share.is_dir():
             raise Error(f"--share: {self.share} is not a folder")
+        for folder in self.module:
+            if not (folder / "Kbuild").is_file():
+                raise Error(f"--module: {folder} has no file Kbuild")
         if not 1 <= self.cpus <= 8:
             raise Error("--cpus must be from 1 to 8")
         if self.arch != "arm64" and (self.acpi or self.el2):
@@ -128,6 +132,8 @@ def parser() -> argparse.ArgumentParser:
         help="add a Debian package and the libraries that it needs")
     add("--copy", action="append", metavar="HOST:GUEST",
         help="add a file or folder at the path GUEST")
+    add("--module", action="append", type=Path, metavar="DIR",
+        help="build DIR's kernel modules, and put them in /usr/lib/modules")
     add("--timeout", type=float, metavar="SECONDS",
         help="stop the guest after this long; default: never")
     add("--verbose", action="store_true",

@@ -59,9 +59,10 @@ def add_peer(root: Initramfs, arch: str, prefix: str) -> None:
     root.copy(f"{prefix}/lib/libsde.so.1", library.resolve())
 
 
-def add_pmuctr(root: Initramfs, guest: Guest, kernel: Kernel) -> None:
-    variables = (kernel.make_variable, *guest.make)
-    listing = make(guest.arch, *variables, "guest-files")
+def add_built(
+    root: Initramfs, guest: Guest, kernel: Kernel, *goal: str
+) -> None:
+    listing = make(guest.arch, kernel.make_variable, *guest.make, *goal)
     for folder, name in re.findall(
         r"^(/usr/\S+) (\S+)$", listing, re.MULTILINE
     ):
@@ -97,9 +98,10 @@ def environment(guest: Guest) -> list[str]:
 
 def add_job(root: Initramfs, guest: Guest, kernel: Kernel, stdin: str) -> None:
     """Tell tests/vm/init what to do.  All of the user's text is quoted."""
+    loads_module = guest.loads_module and not kernel.has_driver
     settings = {
         "drivers": " ".join(module.name for module in kernel.modules),
-        "module": MODULE if guest.loads_module else "",
+        "module": MODULE if loads_module else "",
         "user": guest.user,
         "stdin": stdin,
     }
@@ -133,7 +135,10 @@ def assemble(guest: Guest, kernel: Kernel, stdin: str) -> Initramfs:
     if guest.peer:
         add_peer(root, guest.arch, "/usr")
     else:
-        add_pmuctr(root, guest, kernel)
+        add_built(root, guest, kernel, "guest-files")
+    for folder in guest.module:
+        client = f"CLIENT={folder.resolve()}"
+        add_built(root, guest, kernel, client, "client-files")
     for argument in guest.copy:
         add_copy(root, argument)
     if guest.share:

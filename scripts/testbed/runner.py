@@ -51,6 +51,7 @@ def run_in_guest(
 ) -> str:
     place = ["--machine", row.machine, "--kernel", row.kernel]
     guest = options.parse(place + row.options)
+    guest.module = [TOP / folder for folder in guest.module]
     prepare(guest)
     built = build(guest.arch, guest.make, tests) / "tests"
     for path in built.glob("*/*"):

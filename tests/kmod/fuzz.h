@@ -20,6 +20,7 @@ struct fuzz_report {
 	/* What succeeded, to show that the run got past the argument checks. */
 	atomic_long opened, configured, attached, page_reads, signals, children;
 	atomic_long rotas, paces, ledgers;
+	atomic_long surveys;
 	atomic_long hotplugs, reloads, perf_events;
 	/* What the module should have refused or hidden. */
 	atomic_long violations;
@@ -59,10 +60,15 @@ typedef void fuzz_operation(void);
 void fuzz_device_begin(void);
 int fuzz_any_descriptor(void);
 void fuzz_keep_descriptor(int descriptor);
+/* Now and then, flips a bit or overwrites a byte. */
+void flaw(void *data, size_t size, unsigned int odds);
 fuzz_operation fuzz_open_device, fuzz_close_device, fuzz_let_go;
 fuzz_operation fuzz_open_context, fuzz_configure, fuzz_read, fuzz_close_context;
 fuzz_operation fuzz_pace, fuzz_energy, fuzz_query, fuzz_any_request;
 fuzz_operation fuzz_map, fuzz_remap, fuzz_scribble, fuzz_read_page;
+
+/* fuzz_survey.c */
+fuzz_operation fuzz_survey;
 
 /* fuzz_task.c */
 fuzz_operation fuzz_fork, fuzz_spawn, fuzz_thread, fuzz_migrate, fuzz_pause;

@@ -120,8 +120,7 @@ void fuzz_let_go(void)
 		blank(page_of(&places[i]), page_size);
 }
 
-/* Now and then, flips a bit or overwrites a byte. */
-static void flaw(void *data, size_t size, unsigned int odds)
+void flaw(void *data, size_t size, unsigned int odds)
 {
 	unsigned char *byte = (unsigned char *)data + below(size);
 

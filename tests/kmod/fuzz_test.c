@@ -47,6 +47,7 @@ TEST_F_TIMEOUT(fuzzer, disturbs_neither_kernel_nor_checker, 100000)
 	EXPECT_GT((long)report->rotas, 0);
 	EXPECT_GT((long)report->paces, 0);
 	EXPECT_GT((long)report->ledgers, 0);
+	EXPECT_GT((long)report->surveys, 0);
 	EXPECT_GT((long)report->page_reads, 0);
 	EXPECT_GT((long)report->signals, 0);
 	EXPECT_GT((long)report->children, 0);

@@ -41,6 +41,12 @@ int require_event(const char *name);
 const struct pc_event *resolve_event(int code);
 void describe_event(int code, PAPI_event_info_t *info);
 
+static inline bool is_sum_of_counters(const struct pc_event *event)
+{
+	return event->component == PC_CPU_COMPONENT && event->weighted &&
+	       event->term_count && !event->software;
+}
+
 /* Whether the events can all be counted, and at the same time. */
 bool events_fit(const int *codes, int count);
 

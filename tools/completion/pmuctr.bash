@@ -19,6 +19,16 @@ _pmuctr_offer_list() {
 	__ltrim_colon_completions "$cur"
 }
 
+# The same for the kernel's functions, which are too many to offer unasked.
+_pmuctr_offer_functions() {
+	local last=${cur##*,}
+
+	[[ $last ]] || return 0
+	_pmuctr_offer "$(awk -v start="$last" \
+		'$2 ~ /^[tT]$/ && index($3, start) == 1 { print $3 }' \
+		/proc/kallsyms 2>/dev/null)" "$last" "${cur%"$last"}"
+}
+
 # Hands over to the counted command's own completion, if it has begun.
 _pmuctr_counted_command() {
 	local i
@@ -33,7 +43,7 @@ _pmuctr_counted_command() {
 		-[egMptCrDIxo] | --event | --group | --metrics | --pid | --tid | \
 			--cpu | --cpus | --pin | --repeat | --delay | --timeout | \
 			--interval | --interval-print | --interval-count | --pre | \
-			--post | --field-separator | --output | --log-fd)
+			--post | --field-separator | --output | --log-fd | --function)
 			[[ ${COMP_WORDS[i + 1]-} == = ]] && ((i++))
 			((i++))
 			;;
@@ -66,6 +76,7 @@ _pmuctr() {
 	-g:* | --group:* | -M:* | --metrics:*) _pmuctr_offer_list groups ;;
 	-o:* | --output:*) _filedir ;;
 	-p:* | --pid:*) _pids ;;
+	--function:*) _pmuctr_offer_functions ;;
 	*:-*)
 		_pmuctr_offer "$("${words[0]}" help "${words[1]}" 2>/dev/null |
 			grep -o -- '--[a-z][a-z-]*' | sort -u)" "$cur"

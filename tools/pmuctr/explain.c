@@ -3,10 +3,12 @@
 
 #include "common/events.h"
 #include "common/output.h"
+#include "pmuctr/initialiser.h"
 #include "pmuctr/layout.h"
 #include "pmuctr/subcommands.h"
 
 #define INDENT "      "
+#define OPTION_INITIALISER (OPTION_CPU + 1)
 
 static void print_fact(const char *label, const char *text)
 {
@@ -92,14 +94,23 @@ static void explain(int code)
 static int run(int argc, char **argv)
 {
 	const char *cpu = NULL;
+	bool as_c = false;
+	int option;
 
-	while (next_option(argc, argv) == OPTION_CPU)
-		cpu = optarg;
+	while ((option = next_option(argc, argv)) != -1) {
+		if (option == OPTION_CPU)
+			cpu = optarg;
+		as_c |= option == OPTION_INITIALISER;
+	}
 	if (optind == argc)
 		die_of_usage("name an event, such as PAPI_TOT_INS");
 	start_describing_library(cpu);
 	for (int i = optind; i < argc; i++)
 		require_event(argv[i]);
+	if (as_c) {
+		print_initialisers(argv + optind, argc - optind);
+		return 0;
+	}
 	for (int i = optind; i < argc; i++) {
 		if (i > optind)
 			putchar('\n');
@@ -110,15 +121,23 @@ static int run(int argc, char **argv)
 
 const struct command pmuctr_explain = {
 	.name = "pmuctr explain",
-	.help = "Usage: pmuctr explain [--cpu NAME] EVENT...\n"
+	.help = "Usage: pmuctr explain [--cpu NAME] [--initialiser] EVENT...\n"
 		"Follow an event from its formula to its native events, and draw the register\n"
 		"that selects each of those, bit field by bit field.\n"
 		"\n"
-		"  --cpu NAME   " CPU_HELP "\n"
+		"  --cpu NAME      " CPU_HELP
+		"  --initialiser   print the events as C, for <linux/pmuctr_kernel.h>\n"
+		"\n"
 		"Examples:\n"
 		"  pmuctr explain PAPI_BR_MSP\n"
 		"  pmuctr explain --cpu skx PAPI_DP_OPS\n"
 		"  pmuctr explain --cpu n1 instructions:k\n",
-	.long_options = (const struct option[]){ CPU_OPTION, HELP_OPTION, {} },
+	.long_options = (const struct option[]){ CPU_OPTION,
+						 { "initialiser", no_argument,
+						   NULL, OPTION_INITIALISER },
+						 { "initializer", no_argument,
+						   NULL, OPTION_INITIALISER },
+						 HELP_OPTION,
+						 {} },
 	.run = run,
 };

@@ -77,8 +77,12 @@ static void print_use(const struct snapshot *snapshot,
 		puts("someone outside pmuctr; see 'pmuctr doctor'");
 		return;
 	}
-	fputs("process ", stdout);
-	print_task(live->owner);
+	if (live->owner == PMUCTR_OWNER_KERNEL) {
+		fputs("code in the kernel", stdout);
+	} else {
+		fputs("process ", stdout);
+		print_task(live->owner);
+	}
 	if (live->target) {
 		fputs(", on thread ", stdout);
 		print_task(live->target);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: ((GPL-2.0 WITH Linux-syscall-note) OR BSD-3-Clause) */
 /*
  * /dev/pmuctr: the contract between the module and user space. The recording of
- * samples is in <linux/pmuctr_ring.h>.
+ * samples is in <linux/pmuctr_ring.h>, and the kernel's own regions are in
+ * <linux/pmuctr_survey.h>.
  *
  * Contexts
  * --------
@@ -556,6 +557,8 @@ enum pmuctr_register_role {
 	PMUCTR_REGISTER_COUNT = 2, /* is one counter */
 };
 
+#define PMUCTR_OWNER_KERNEL (-1)
+
 /**
  * struct pmuctr_register - one hardware register
  * @name: the vendor's name for it, ended by a zero byte
@@ -564,7 +567,7 @@ enum pmuctr_register_role {
  * @role: an &enum pmuctr_register_role
  * @counter: the counter that it belongs to, unless it is global
  * @reserved: 0
- * @owner: the process whose context uses that counter, or 0
+ * @owner: the process whose context uses that counter, PMUCTR_OWNER_KERNEL, or 0
  * @target: the thread that it is counting, or 0
  */
 struct pmuctr_register {

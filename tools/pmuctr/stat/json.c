@@ -97,7 +97,7 @@ static void write_row(struct pc_json *json, const struct report *report,
 	pc_json_close(json, '}');
 }
 
-static void write_outcome(struct pc_json *json, const struct outcome *outcome)
+void write_json_outcome(struct pc_json *json, const struct outcome *outcome)
 {
 	pc_json_value(json, "status", "%d", outcome->status);
 	write_flag(json, "interrupted", outcome->interrupted);
@@ -111,18 +111,23 @@ static void write_outcome(struct pc_json *json, const struct outcome *outcome)
 		pc_json_value(json, "signal", "%d", fatal_signal(outcome));
 }
 
-static void write_circumstances(struct pc_json *json,
-				const struct report *report)
+void write_json_command(struct pc_json *json, const struct request *request)
 {
-	const struct request *request = report->request;
-	int passes = report->plan->pass_count;
-
 	pc_json_open(json, "command", '[');
 	for (char **word = request->command; word && *word; word++)
 		pc_json_string(json, NULL, *word);
 	pc_json_close(json, ']');
 	write_numbers(json, "pids", &request->pids);
 	write_numbers(json, "cpus", &request->cpus);
+}
+
+static void write_circumstances(struct pc_json *json,
+				const struct report *report)
+{
+	const struct request *request = report->request;
+	int passes = report->plan->pass_count;
+
+	write_json_command(json, request);
 	if (request->tids.count)
 		write_numbers(json, "tids", &request->tids);
 	write_flag(json, "kernel", request->modes & PMUCTR_EVENT_KERNEL);
@@ -141,7 +146,7 @@ static void write_circumstances(struct pc_json *json,
 		pc_json_value(json, "elapsed_deviation", "%.9f",
 			      statistics_deviation(&report->elapsed));
 	if (report->last)
-		write_outcome(json, &report->outcome);
+		write_json_outcome(json, &report->outcome);
 	if (report->warning)
 		pc_json_string(json, "warning", report->warning);
 	if (!report->plan->note_count)

@@ -95,6 +95,14 @@ void warn_of_flaws(const struct report *report);
 void write_shares(const struct report *report, const struct row *row);
 void write_paragraph(FILE *out, const char *text);
 
+/* The same in every locale, so that outputs can be compared. Needs 32 bytes. */
+void format_count(const struct request *request, char *text, long long count);
+
+/* Members of the JSON report, which a survey's has too. */
+struct pc_json;
+void write_json_command(struct pc_json *json, const struct request *request);
+void write_json_outcome(struct pc_json *json, const struct outcome *outcome);
+
 void write_table_report(const struct report *report);
 void write_json_report(const struct report *report);
 void write_csv_report(const struct report *report);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "pmuctr/subcommands.h"
+#include "pmuctr/survey/survey.h"
 
 enum {
 	OPTION_PIN = 0x100,
@@ -26,6 +27,8 @@ enum {
 	OPTION_TOPDOWN,
 	OPTION_TOPDOWN_LEVEL,
 	OPTION_NO_EFFECT,
+	OPTION_KERNEL_REGIONS,
+	OPTION_FUNCTION,
 	OPTION_PER = 0x200, /* plus an enum breakdown */
 	OPTION_REFUSED = 0x300, /* plus an enum refusal */
 };
@@ -104,6 +107,8 @@ static const struct option options[] = {
 	VALUE("cpus", 'C'),
 	VALUE("cpu", 'C'),
 	VALUE("pin", OPTION_PIN),
+	FLAG("kernel-regions", OPTION_KERNEL_REGIONS),
+	VALUE("function", OPTION_FUNCTION),
 
 	VALUE("repeat", 'r'),
 	VALUE("delay", 'D'),
@@ -252,6 +257,12 @@ static bool take_target(int option, struct request *request)
 		return true;
 	case OPTION_PIN:
 		parse_cpus("--pin", optarg, &request->pinned);
+		return true;
+	case OPTION_KERNEL_REGIONS:
+		request->kernel_regions = true;
+		return true;
+	case OPTION_FUNCTION:
+		add_functions(request, optarg);
 		return true;
 	default:
 		return false;
@@ -432,6 +443,8 @@ static int run(int argc, char **argv)
 	}
 	if (optind < argc)
 		request.command = argv + optind;
+	if (request.kernel_regions || request.function_count)
+		return run_survey(&request);
 	if (all_cpus && !request.cpus.count)
 		request.cpus = online_cpus();
 	if (!request.modes)
@@ -468,6 +481,8 @@ const struct command pmuctr_stat = {
 		"  -a, --all-cpus       everything, on every CPU\n"
 		"  -C, --cpus LIST      everything on these CPUs, such as 0-3,8\n"
 		"      --pin LIST       run the command on these CPUs only\n"
+		"      --kernel-regions the named regions in the kernel's code, on every CPU\n"
+		"      --function LIST  these kernel functions, from entry to return, likewise\n"
 		"When:\n"
 		"  -r, --repeat N       run N times; show the mean and the spread\n"
 		"  -D, --delay MS       leave out the first MS milliseconds\n"
@@ -498,6 +513,7 @@ const struct command pmuctr_stat = {
 		"  pmuctr stat -g branch,cache --exact --json -o counts.json -- ./solver\n"
 		"  pmuctr stat -x, -e '{cycles,instructions}:u' -o rank%r.csv -- ./solver\n"
 		"  pmuctr stat -p 1234 --per-thread -- sleep 5\n"
+		"  sudo pmuctr stat --function vfs_read -e instructions -- cat big.txt\n"
 		"  sudo pmuctr stat -a -k -I 1000 --per-cpu\n",
 	.short_options = "+haAb::BcC:dD:e:g:G::iI:jkM:no:p:qr:St:Tu::vx:",
 	.long_options = options,

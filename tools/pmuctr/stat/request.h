@@ -44,6 +44,10 @@ struct request {
 	struct numbers cpus;
 	struct numbers pinned;
 	bool no_inherit;
+	/* In place of a target: parts of the kernel, whoever runs them. */
+	bool kernel_regions;
+	char **functions;
+	int function_count;
 
 	char *before_run; /* shell commands, or NULL */
 	char *after_run;

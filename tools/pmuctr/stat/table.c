@@ -13,16 +13,14 @@
 #define VALUE_WIDTH 20
 #define THREAD_WIDTH 24
 
-/* The same in every locale, so that outputs can be compared. */
-static void format_count(const struct report *report, char *text,
-			 long long count)
+void format_count(const struct request *request, char *text, long long count)
 {
 	char digits[24];
 	int length = sprintf(digits, "%lld", count);
 
 	for (int i = 0; i < length; i++) {
 		*text++ = digits[i];
-		if (!report->request->plain_numbers && digits[i] != '-' &&
+		if (!request->plain_numbers && digits[i] != '-' &&
 		    i + 1 < length && (length - i) % 3 == 1)
 			*text++ = ',';
 	}
@@ -110,15 +108,15 @@ static void write_event(const struct report *report, const struct row *row,
 	if (event->hidden)
 		return;
 	if (has_value(quality))
-		format_count(report, value, figure_value(figure));
+		format_count(report->request, value, figure_value(figure));
 	padding = begin_line(report, row, quality, value, event->name);
 	if (*event->unit)
 		remark(out, &padding, "%s", event->unit);
 	if (event->both_modes)
 		remark(out, &padding, "both modes");
 	if (has_value(quality) && figure->runs.count > 1) {
-		format_count(report, min, llround(figure->runs.min));
-		format_count(report, max, llround(figure->runs.max));
+		format_count(report->request, min, llround(figure->runs.min));
+		format_count(report->request, max, llround(figure->runs.max));
 		remark(out, &padding, "+- %.2f%% (%s to %s)",
 		       spread_percent(&figure->runs), min, max);
 	}

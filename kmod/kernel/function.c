@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A function's entry and return as a region, by the kernel's return probes. */
+#include <linux/security.h>
+#include <linux/slab.h>
+
+#include "compat/kprobes.h"
+#include "kernel/survey.h"
+
+/* Calls that may be open at once, as of a function that sleeps. */
+#define OPEN_CALLS 1024
+#define COST_SAMPLES 64
+
+struct pmuctr_function {
+	struct kretprobe probe;
+	struct kprobe anchor;
+	struct pmuctr_kernel_site site;
+};
+
+static notrace int on_entry(struct kretprobe_instance *call,
+			    struct pt_regs *regs)
+{
+	struct pmuctr_kernel_execution *execution = (void *)call->data;
+	struct kretprobe *probe = get_kretprobe(call);
+
+	execution->token = 0;
+	if (probe)
+		__pmuctr_kernel_begin(
+			execution,
+			&container_of(probe, struct pmuctr_function, probe)
+				 ->site);
+	return 0;
+}
+NOKPROBE_SYMBOL(on_entry);
+
+static notrace int on_return(struct kretprobe_instance *call,
+			     struct pt_regs *regs)
+{
+	__pmuctr_kernel_end((void *)call->data);
+	return 0;
+}
+NOKPROBE_SYMBOL(on_return);
+
+static notrace void after_step(struct kprobe *probe, struct pt_regs *regs,
+			       unsigned long flags)
+{
+}
+NOKPROBE_SYMBOL(after_step);
+
+/*
+ * The kernel turns some breakpoints into jumps, a while later, and their cost
+ * would be unknown. It leaves alone one that has a handler after its step.
+ */
+static int keep_breakpoint(struct pmuctr_function *function)
+{
+	int error;
+
+	if (!IS_ENABLED(CONFIG_OPTPROBES) || kprobe_ftrace(&function->probe.kp))
+		return 0;
+	function->anchor.addr = function->probe.kp.addr;
+	function->anchor.post_handler = after_step;
+	error = register_kprobe(&function->anchor);
+	if (error)
+		function->anchor.addr = NULL;
+	return error;
+}
+
+static void remove_probe(struct pmuctr_function *function)
+{
+	unregister_kretprobe(&function->probe);
+	if (function->anchor.addr)
+		unregister_kprobe(&function->anchor);
+}
+
+/* Given the address or the name. */
+static int add_probe(struct pmuctr_function *function, unsigned int row)
+{
+	struct kretprobe *probe = &function->probe;
+	int error;
+
+	function->site.row = row;
+	probe->kp.flags = KPROBE_FLAG_DISABLED;
+	probe->entry_handler = on_entry;
+	probe->handler = on_return;
+	probe->data_size = sizeof(struct pmuctr_kernel_execution);
+	probe->maxactive = OPEN_CALLS + num_possible_cpus();
+	error = register_kretprobe(probe);
+	if (error)
+		return error == -ENOENT || error == -ENOMEM ? error : -EDOM;
+
+	/* As tracefs has it: probes themselves run through notrace functions. */
+	if (IS_ENABLED(CONFIG_KPROBES_ON_FTRACE) && !kprobe_ftrace(&probe->kp))
+		error = -EDOM;
+	else if (keep_breakpoint(function) || enable_kretprobe(probe))
+		error = -EDOM;
+	if (error)
+		remove_probe(function);
+	return error;
+}
+
+/* Kbuild gives this file ftrace's hooks, so that its probe is like the others. */
+static noinline void empty_function(void)
+{
+	asm volatile("nop");
+}
+
+static int measure_probe_cost(struct pmuctr_function *function)
+{
+	void (*call)(void) = empty_function;
+	unsigned int i;
+	int error;
+
+	function->probe.kp.addr = (kprobe_opcode_t *)empty_function;
+	error = add_probe(function, ROW_PROBE);
+	if (error)
+		return error == -ENOMEM ? error : -ENXIO;
+	/* Or the compiler would call a copy of it. */
+	OPTIMIZER_HIDE_VAR(call);
+	for (i = 0; i < COST_SAMPLES; i++)
+		call();
+	remove_probe(function);
+	return 0;
+}
+
+static void remove_probes(struct pmuctr_survey *survey, unsigned int count)
+{
+	while (count--) {
+		struct pmuctr_function *function = &survey->functions[count];
+
+		remove_probe(function);
+		survey->names[count].missed =
+			function->probe.nmissed + function->probe.kp.nmissed;
+	}
+	kvfree(survey->functions);
+	survey->functions = NULL;
+}
+
+int pmuctr_functions_on(struct pmuctr_survey *survey)
+{
+	unsigned int i, count = survey->request.function_count;
+	int error;
+
+	if (security_locked_down(LOCKDOWN_KPROBES))
+		return -EKEYREJECTED;
+	/* The last is for the empty function. */
+	survey->functions =
+		kvcalloc(count + 1, sizeof(*survey->functions), GFP_KERNEL);
+	if (!survey->functions)
+		return -ENOMEM;
+	error = measure_probe_cost(&survey->functions[count]);
+	for (i = 0; !error && i < count; i += !error) {
+		survey->functions[i].probe.kp.symbol_name =
+			survey->names[i].text;
+		error = add_probe(&survey->functions[i], FIRST_ROW + i);
+	}
+	survey->request.refused = i;
+	if (error)
+		remove_probes(survey, i);
+	return error;
+}
+
+void pmuctr_functions_off(struct pmuctr_survey *survey)
+{
+	if (survey->functions)
+		remove_probes(survey, survey->request.function_count);
+}

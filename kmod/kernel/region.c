@@ -1,0 +1,231 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The begin and the end of a region, in any context. From the begin's last read
+ * to the end's first, the path must depend on nothing but whether interrupts
+ * were off, or the calibration would not hold. Hence the raw_ calls.
+ */
+#include <linux/string.h>
+
+#include "kernel/survey.h"
+
+#define TOKEN_CPU_BITS 16
+
+DEFINE_STATIC_KEY_FALSE(pmuctr_kernel_regions_on);
+EXPORT_SYMBOL_GPL(pmuctr_kernel_regions_on);
+
+DEFINE_PER_CPU(struct pmuctr_station *, pmuctr_station);
+static DEFINE_PER_CPU(u64, tokens_issued);
+
+/* It cannot wait for a name that is half written, and so may add that again. */
+static noinline unsigned int find_row(struct pmuctr_survey *survey,
+				      const char *text)
+{
+	unsigned int i, count = atomic_read(&survey->name_count);
+
+	for (i = survey->request.function_count; i < count; i++)
+		/* Pairs with the release below. */
+		if (smp_load_acquire(&survey->names[i].ready) &&
+		    !strcmp(survey->names[i].text, text))
+			return FIRST_ROW + i;
+
+	i = atomic_fetch_add_unless(&survey->name_count, 1,
+				    PMUCTR_SURVEY_MAX_REGIONS);
+	if (i == PMUCTR_SURVEY_MAX_REGIONS) {
+		atomic_or(PMUCTR_SURVEY_MISSED_NAMES, &survey->status);
+		return ROWS;
+	}
+	/* A copy, as the site's module may go before the survey is read. */
+	strscpy(survey->names[i].text, text, sizeof(survey->names[i].text));
+	/* Whoever sees this finds the text. */
+	smp_store_release(&survey->names[i].ready, true);
+	return FIRST_ROW + i;
+}
+
+/* Returns the site's row, or ROWS if there was no room for its name. */
+static unsigned int count_begin(struct pmuctr_station *station,
+				struct pmuctr_kernel_site *site)
+{
+	struct pmuctr_survey *survey = station->survey;
+	unsigned int row;
+
+	/* Pairs with the release below. */
+	if (site->name && smp_load_acquire(&site->survey) != survey->number) {
+		WRITE_ONCE(site->row, find_row(survey, site->name));
+		/* Whoever sees this finds a row of this survey. */
+		smp_store_release(&site->survey, survey->number);
+	}
+	row = READ_ONCE(site->row);
+	if (row < ROWS)
+		local_inc(&station->rows[row].begun);
+	return row;
+}
+
+/* One copy, so that every caller's read is as long. */
+static noinline bool read_strand(const struct pmuctr_station *station,
+				 const struct pmuctr_strand *strand,
+				 u64 *counts)
+{
+	unsigned int i;
+
+	if (!pmuctr_station_read(station, counts))
+		return false;
+	for (i = 0; i < station->event_count; i++)
+		counts[i] += strand->offset[i];
+	return true;
+}
+
+/* All of a begin but its last read. */
+static noinline void open_execution(struct pmuctr_station *station,
+				    struct pmuctr_strand *strand,
+				    struct pmuctr_kernel_execution *execution,
+				    struct pmuctr_kernel_site *site)
+{
+	execution->nested = strand->open &&
+			    read_strand(station, strand, execution->entered);
+	execution->row = count_begin(station, site);
+	if (!strand->open++)
+		strand->token = raw_cpu_inc_return(tokens_issued)
+					<< TOKEN_CPU_BITS |
+				raw_smp_processor_id();
+	execution->token = strand->token;
+	execution->interruptions = READ_ONCE(strand->interruptions);
+}
+
+void __pmuctr_kernel_begin(struct pmuctr_kernel_execution *execution,
+			   struct pmuctr_kernel_site *site)
+{
+	struct pmuctr_station *station;
+	struct pmuctr_strand *strand;
+	unsigned long flags;
+
+	raw_local_irq_save(flags);
+	station = raw_cpu_read(pmuctr_station);
+	if (likely(station && !READ_ONCE(station->busy))) {
+		pmuctr_station_enter(station);
+		strand = pmuctr_running_strand(station);
+		execution->irqs_off = raw_irqs_disabled_flags(flags);
+		open_execution(station, strand, execution, site);
+		if (unlikely(!read_strand(station, strand, execution->start))) {
+			execution->token = 0;
+			strand->open--;
+		}
+		pmuctr_station_leave(station);
+	} else if (station) {
+		count_begin(station, site);
+	}
+	raw_local_irq_restore(flags);
+}
+EXPORT_SYMBOL_GPL(__pmuctr_kernel_begin);
+
+void pmuctr_survey_weigh(const struct pmuctr_survey *survey, const u64 *counts,
+			 s64 *values)
+{
+	const struct pmuctr_survey_start *request = &survey->request;
+	unsigned int value, event;
+
+	for (value = 0; value < request->value_count; value++) {
+		values[value] = 0;
+		for (event = 0; event < request->event_count; event++)
+			values[value] +=
+				counts[event] * request->weights[value][event];
+	}
+}
+
+static void add_to_sums(struct pmuctr_survey_sums *sums, const s64 *values,
+			unsigned int count)
+{
+	bool first = !sums->executions++;
+	unsigned int i;
+
+	for (i = 0; i < count; i++) {
+		sums->total[i] += values[i];
+		if (first || values[i] < sums->least[i])
+			sums->least[i] = values[i];
+		if (first || values[i] > sums->most[i])
+			sums->most[i] = values[i];
+	}
+}
+
+static void add_to_row(struct pmuctr_station *station, unsigned int row,
+		       const u64 *counts, u32 interruptions)
+{
+	struct pmuctr_survey_sums *sums;
+	s64 values[SURVEY_EVENTS];
+
+	if (row == ROWS || (row >= FIRST_ROW && !station->calibrated))
+		return;
+	sums = interruptions ? &station->rows[row].disturbed :
+			       &station->rows[row].undisturbed;
+	sums->interruptions += interruptions;
+	if (row < FIRST_ROW) {
+		add_to_sums(sums, (const s64 *)counts, station->event_count);
+		return;
+	}
+	pmuctr_survey_weigh(station->survey, counts, values);
+	add_to_sums(sums, values, station->survey->request.value_count);
+}
+
+/* Sets the strand back, as if the inner region had cost only its own code. */
+static noinline void
+hide_from_outer(const struct pmuctr_station *station,
+		struct pmuctr_strand *strand,
+		const struct pmuctr_kernel_execution *execution, const u64 *own)
+{
+	const u64 *outer_cost = station->outer_cost[execution->irqs_off];
+	u64 now[SURVEY_EVENTS];
+	unsigned int i;
+
+	if (!read_strand(station, strand, now))
+		return;
+	for (i = 0; i < station->event_count; i++)
+		strand->offset[i] +=
+			execution->entered[i] + own[i] - outer_cost[i] - now[i];
+}
+
+/* All of an end but its first read. @counts is NULL if that failed. */
+static noinline void close_execution(struct pmuctr_station *station,
+				     struct pmuctr_strand *strand,
+				     struct pmuctr_kernel_execution *execution,
+				     u64 *counts)
+{
+	u32 interruptions =
+		READ_ONCE(strand->interruptions) - execution->interruptions;
+	const u64 *cost;
+	unsigned int i;
+
+	/* It began while regions were off, or its strand has been lost. */
+	if (!strand->open || execution->token != strand->token)
+		return;
+	execution->token = 0;
+	strand->open--;
+	if (!counts)
+		return;
+	cost = station->cost[execution->irqs_off];
+	for (i = 0; i < station->event_count; i++)
+		counts[i] = max_t(s64,
+				  counts[i] - execution->start[i] - cost[i], 0);
+	add_to_row(station, execution->row, counts, interruptions);
+	if (execution->nested)
+		hide_from_outer(station, strand, execution, counts);
+}
+
+void __pmuctr_kernel_end(struct pmuctr_kernel_execution *execution)
+{
+	struct pmuctr_station *station;
+	struct pmuctr_strand *strand;
+	u64 counts[SURVEY_EVENTS];
+	unsigned long flags;
+
+	raw_local_irq_save(flags);
+	station = raw_cpu_read(pmuctr_station);
+	if (likely(station && !READ_ONCE(station->busy))) {
+		pmuctr_station_enter(station);
+		strand = pmuctr_running_strand(station);
+		close_execution(station, strand, execution,
+				read_strand(station, strand, counts) ? counts :
+								       NULL);
+		pmuctr_station_leave(station);
+	}
+	raw_local_irq_restore(flags);
+}
+EXPORT_SYMBOL_GPL(__pmuctr_kernel_end);

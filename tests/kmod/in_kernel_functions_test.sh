@@ -1,0 +1,38 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# "pmuctr stat --function".
+# shellcheck disable=SC2317 # check_each calls the functions
+
+# shellcheck source=tests/kmod/survey.sh
+. "$(dirname "$0")/survey.sh"
+
+a_function_is_counted_from_entry_to_return() {
+	counted --function client:client_function,hrtimer_nanosleep \
+		-e instructions -- sh -c 'client function 20 ten 5; usleep 1000'
+	cat csv
+	lacks csv thread
+	cost=$(sums client:client_function undisturbed probe_cost)
+	between 20 100000 "$cost"
+	between 5 20 "$(sums client:client_function undisturbed executions)"
+	# The way back from a probe looks its address up, at a cost that varies.
+	between 9950 10050 $(($(sums client:client_function undisturbed least) - cost))
+	same 1 "$(sums hrtimer_nanosleep disturbed executions)"
+}
+
+functions_that_cannot_be_probed_are_refused() {
+	refuses 125 'no function no_such' pmuctr stat --function no_such -- true
+	refuses 125 'does not let' pmuctr stat --function after_step -- true
+	refuses 125 'functions called' pmuctr stat --function on_switch -- true
+}
+
+a_kernel_without_probes_says_so() {
+	refuses 125 CONFIG_KPROBES pmuctr stat --function schedule -- true
+}
+
+if [ "$PMUCTR_KERNEL" = no-perf ]; then
+	check_each a_kernel_without_probes_says_so
+else
+	check_each a_function_is_counted_from_entry_to_return \
+		functions_that_cannot_be_probed_are_refused
+fi
+finish

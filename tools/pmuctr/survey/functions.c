@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: BSD-3-Clause
+/* The names of --function, and what /proc/kallsyms says about them. */
+#include <string.h>
+
+#include "common/cli.h"
+#include "pmuctr/survey/survey.h"
+
+#define SYMBOLS "/proc/kallsyms"
+
+struct matches {
+	int count;
+	char *copy; /* a function that the compiler has made of it, or NULL */
+};
+
+static struct matches found[PMUCTR_SURVEY_MAX_FUNCTIONS];
+
+static bool has_function(const struct request *request, const char *name)
+{
+	for (int i = 0; i < request->function_count; i++)
+		if (!strcmp(request->functions[i], name))
+			return true;
+	return false;
+}
+
+void add_functions(struct request *request, const char *list)
+{
+	char *rest = format_text("%s", list), *name;
+	bool any = false;
+
+	while ((name = strsep(&rest, ", \t\r\n"))) {
+		any |= *name;
+		if (!*name || has_function(request, name))
+			continue;
+		if (strlen(name) >= PMUCTR_SURVEY_NAME_SIZE)
+			die("a function's name can have at most %d bytes",
+			    PMUCTR_SURVEY_NAME_SIZE - 1);
+		if (request->function_count == PMUCTR_SURVEY_MAX_FUNCTIONS)
+			die("at most %d functions can be counted at once",
+			    PMUCTR_SURVEY_MAX_FUNCTIONS);
+		request->functions = resize(request->functions,
+					    request->function_count + 1,
+					    sizeof(*request->functions));
+		request->functions[request->function_count++] = name;
+	}
+	if (!any)
+		die_of_usage("--function needs a name");
+}
+
+/* @symbol is "NAME\n" or "NAME\t[MODULE]\n", and @wanted NAME or MODULE:NAME. */
+static void compare(const char *symbol, const char *wanted,
+		    struct matches *matches)
+{
+	const char *colon = strchr(wanted, ':'), *module;
+	const char *name = colon ? colon + 1 : wanted;
+	size_t length = strlen(name), module_length = name - wanted - 1;
+
+	if (strncmp(symbol, name, length) != 0)
+		return;
+	module = strchr(symbol, '[');
+	if (colon &&
+	    (!module || strncmp(module + 1, wanted, module_length) != 0 ||
+	     module[1 + module_length] != ']'))
+		return;
+	if (symbol[length] == '\n' || symbol[length] == '\t')
+		matches->count++;
+	else if (symbol[length] == '.' && !matches->copy &&
+		 !strstr(symbol, ".cold"))
+		matches->copy = format_text(
+			"%.*s", (int)strcspn(symbol, "\t\n"), symbol);
+}
+
+/* Without the file nothing matches, and the kernel's own answer must do. */
+static void look_up(const struct request *request)
+{
+	FILE *symbols = fopen(SYMBOLS, "re");
+	char *line = NULL;
+	size_t size = 0;
+
+	if (!symbols)
+		return;
+	while (getline(&line, &size, symbols) > 0) {
+		const char *type = strchr(line, ' ');
+
+		if (!type || !type[1] || !strchr("tTwW", type[1]) || !type[2])
+			continue;
+		for (int i = 0; i < request->function_count; i++)
+			compare(type + 3, request->functions[i], &found[i]);
+	}
+	free(line);
+	fclose(symbols);
+}
+
+/* The kernel would take the first that it finds. */
+void check_functions(const struct request *request)
+{
+	if (request->function_count)
+		look_up(request);
+	for (int i = 0; i < request->function_count; i++)
+		if (found[i].count > 1)
+			die("the kernel has %d functions called %s; choose a module's as MODULE:NAME, or else count a caller",
+			    found[i].count, request->functions[i]);
+}
+
+void die_of_missing_function(const struct request *request, unsigned int index)
+{
+	if (found[index].copy)
+		die("the kernel has no function %s, but the compiler has made %s of it; name that",
+		    request->functions[index], found[index].copy);
+	die("the kernel has no function %s; it may be inlined, or in a module that is not loaded (" SYMBOLS
+	    " lists what there is)",
+	    request->functions[index]);
+}
