@@ -3,7 +3,9 @@
 # it.  It takes the static library, to reach what the shared one hides.
 
 TOOL := $(BUILD)/bin/pmuctr
-TOOL_OBJECTS := $(call objects,$(call find,tools,%.c))
+REPORT_SOURCES := $(wildcard tools/pmuctr/report/*.c)
+TOOL_SOURCES := $(filter-out $(REPORT_SOURCES),$(call find,tools,%.c))
+TOOL_OBJECTS := $(call objects,$(TOOL_SOURCES))
 
 PROGRAMS += $(TOOL)
 $(TOOL): $(TOOL_OBJECTS) $(LIB_A)
@@ -28,3 +30,13 @@ $(BUILD)/bin/papi_hl_output_writer.py: | $(BUILD)/bin/papi_hl_output_writer
 SCRIPTS += $(BUILD)/bin/pmuctr-diff
 $(BUILD)/bin/pmuctr-diff: tools/pmuctr/diff.py
 	$(Q)install -D $< $@
+
+# Only this one loads elfutils, and libstdc++ for its demangler.  A cross build
+# lacks the libraries that those need in turn.
+REPORT := $(BUILD)/bin/pmuctr-report
+PROGRAMS += $(REPORT)
+$(REPORT): $(call objects,$(REPORT_SOURCES) tools/common/cli.c \
+	tools/common/output.c $(wildcard tools/pmuctr/samples/*.c)) $(LIB_A)
+$(call objects,$(REPORT_SOURCES)): private OBJ_FLAGS += -Itools
+$(REPORT): private LIBS += -ldw -lelf -l:libstdc++.so.6 \
+	$(if $(SYSROOT),-Xlinker --allow-shlib-undefined)

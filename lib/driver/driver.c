@@ -201,6 +201,16 @@ uint32_t pc_driver_flags(void)
 	return now.flags;
 }
 
+int pc_driver_descriptor(void)
+{
+	int fd;
+
+	pc_library_lock();
+	fd = open_device();
+	pc_library_unlock();
+	return fd;
+}
+
 static int fail_to_reopen(int error)
 {
 	char reason[PAPI_HUGE_STR_LEN];

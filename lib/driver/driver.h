@@ -34,6 +34,9 @@ const char *pc_driver_disabled_reason(int *code);
 /* The PMUCTR_INFO_* flags under the caller's present credentials. */
 uint32_t pc_driver_flags(void);
 
+/* The open device, or a negative errno. For pmuctr record, which maps its rings. */
+int pc_driver_descriptor(void);
+
 /*
  * These return 0 or a negative errno, and record nothing: the caller may have
  * a way out. EBADF means that the context went with its descriptor.

@@ -154,7 +154,8 @@ lost_output_is_an_error() {
 
 every_option_is_in_its_manual() {
 	for command in "$PMUCTR_BUILD"/bin/p* "pmuctr stat" "pmuctr list" \
-		"pmuctr diff" "pmuctr explain" "pmuctr regs" "pmuctr doctor"; do
+		"pmuctr diff" "pmuctr explain" "pmuctr regs" "pmuctr doctor" \
+		"pmuctr record"; do
 		page=$PMUCTR_TOP/man/man1/$(basename "$command" .py | tr ' ' -).1
 		sed 's/\\-/-/g; s/\\f./ /g' "$page" >manual
 		${command##*/} --help >help
@@ -186,6 +187,9 @@ bash_completes_names_and_options() {
 	same --fail-above "$(completions diff --f)"
 	same tlb,branch "$(completions stat -g tlb,br)"
 	same PAPI_TOT_CYC "$(completions explain --cpu n1 PAPI_TOT_C)"
+	same papi_version "$(completions record -F 99 -g papi_v)"
+	same dwarf "$(completions record --call-graph d)"
+	same line "$(completions report --sort l)"
 	same papi_version "$(completions stat -e cycles -- papi_v)"
 }
 

@@ -31,8 +31,9 @@ _pmuctr_offer_functions() {
 
 # Hands over to the counted command's own completion, if it has begun.
 _pmuctr_counted_command() {
-	local i
+	local i valued=egMptCrDIxo
 
+	[[ ${words[1]} == record ]] && valued=eFcptCom
 	for ((i = 2; i <= COMP_CWORD; i++)); do
 		case ${COMP_WORDS[i]} in
 		--)
@@ -40,10 +41,11 @@ _pmuctr_counted_command() {
 			_command_offset $((i + 1))
 			return 0
 			;;
-		-[egMptCrDIxo] | --event | --group | --metrics | --pid | --tid | \
+		-["$valued"] | --event | --group | --metrics | --pid | --tid | \
 			--cpu | --cpus | --pin | --repeat | --delay | --timeout | \
 			--interval | --interval-print | --interval-count | --pre | \
-			--post | --field-separator | --output | --log-fd | --function)
+			--post | --field-separator | --output | --log-fd | --function | \
+			--freq | --count | --call-graph | --mmap-pages)
 			[[ ${COMP_WORDS[i + 1]-} == = ]] && ((i++))
 			((i++))
 			;;
@@ -64,15 +66,21 @@ _pmuctr() {
 
 	_init_completion -n : || return
 	if ((cword == 1)); then
-		_pmuctr_offer "stat diff list explain regs doctor --help --version" "$cur"
+		_pmuctr_offer "stat record report diff list explain regs doctor --help --version" "$cur"
 		return
 	fi
-	[[ ${words[1]} == stat ]] && _pmuctr_counted_command && return
+	[[ ${words[1]} =~ ^(stat|record)$ ]] && _pmuctr_counted_command && return
 	[[ " ${words[*]} " =~ \ --cpu\ ([^ ]+) ]] && cpu=(--cpu "${BASH_REMATCH[1]}")
+	# record's -g takes no group.
+	[[ ${words[1]} == record && $prev == -g ]] && prev=
 
 	case $prev:$cur in
-	--cpu:*) [[ ${words[1]} == stat ]] || _pmuctr_offer_list cpus ;;
+	--cpu:*) [[ ${words[1]} =~ ^(stat|record)$ ]] || _pmuctr_offer_list cpus ;;
 	-e:* | --event:*) _pmuctr_offer_list events ;;
+	--call-graph:*) _pmuctr_offer "fp dwarf" "$cur" ;;
+	-s:* | --sort:*) _pmuctr_offer "function line module thread" "$cur" ;;
+	-i:[!-]* | -i: | --input:* | --svg:* | --kallsyms:*) _filedir ;;
+	--symfs:* | --debug-dir:*) _filedir -d ;;
 	-g:* | --group:* | -M:* | --metrics:*) _pmuctr_offer_list groups ;;
 	-o:* | --output:*) _filedir ;;
 	-p:* | --pid:*) _pids ;;

@@ -4,8 +4,8 @@
 #include "pmuctr/subcommands.h"
 
 static const struct command *const subcommands[] = {
-	&pmuctr_stat,	 &pmuctr_diff, &pmuctr_list,
-	&pmuctr_explain, &pmuctr_regs, &pmuctr_doctor,
+	&pmuctr_stat, &pmuctr_record,  &pmuctr_report, &pmuctr_diff,
+	&pmuctr_list, &pmuctr_explain, &pmuctr_regs,   &pmuctr_doctor,
 };
 
 static const struct command *find_subcommand(const char *name)
@@ -13,7 +13,7 @@ static const struct command *find_subcommand(const char *name)
 	for (size_t i = 0; i < ARRAY_SIZE(subcommands); i++)
 		if (!strcmp(name, subcommands[i]->name + strlen("pmuctr ")))
 			return subcommands[i];
-	die("there is no command '%s'; choose stat, diff, list, explain, regs or doctor",
+	die("there is no command '%s'; choose stat, record, report, diff, list, explain, regs or doctor",
 	    name);
 }
 
@@ -42,6 +42,8 @@ const struct command pmuctr = {
 		"Count hardware events, and look into the PMU that counts them.\n"
 		"\n"
 		"  stat      count a command, a running process or the whole machine\n"
+		"  record    take samples of where the events happen\n"
+		"  report    show those by function or line, or as a flame graph\n"
 		"  diff      compare two of stat's reports, or two region reports\n"
 		"  list      list the events, metric groups or processors\n"
 		"  explain   follow an event down to the bits of its register\n"
@@ -54,6 +56,7 @@ const struct command pmuctr = {
 		"Examples:\n"
 		"  pmuctr stat -- gzip -k big.txt\n"
 		"  pmuctr stat -g cache -r 5 -- ./matmul\n"
+		"  pmuctr record -g -- ./matmul && pmuctr report\n"
 		"  pmuctr explain --cpu zen2 PAPI_L1_DCM\n",
 	.short_options = "+hV",
 	.long_options =

@@ -10,7 +10,9 @@ extern const struct command pmuctr_diff;
 extern const struct command pmuctr_doctor;
 extern const struct command pmuctr_explain;
 extern const struct command pmuctr_list;
+extern const struct command pmuctr_record;
 extern const struct command pmuctr_regs;
+extern const struct command pmuctr_report;
 extern const struct command pmuctr_stat;
 
 #endif

@@ -15,6 +15,8 @@
 /* The largest that a kernel can be configured for. */
 #define MAX_CPU 8191
 
+#define ATTACH_TRIES 10
+
 bool has_number(const struct numbers *numbers, int number)
 {
 	for (int i = 0; i < numbers->count; i++)
@@ -123,13 +125,38 @@ struct numbers list_threads(const struct numbers *pids)
 	return threads;
 }
 
-bool has_all(const struct numbers *all, const struct numbers *some)
+/* Both must be in rising order. */
+static bool has_all(const struct numbers *all, const struct numbers *some)
 {
 	int found = 0;
 
 	for (int i = 0; i < all->count && found < some->count; i++)
 		found += all->items[i] == some->items[found];
 	return found == some->count;
+}
+
+/*
+ * A thread that appears meanwhile is counted only if its creator already was,
+ * and we cannot tell. Attaching to it might count it twice, so begin again.
+ */
+void attach_to_threads(const struct numbers *pids,
+		       bool (*attach)(void *data,
+				      const struct numbers *threads),
+		       void *data)
+{
+	for (int tries = 0; tries < ATTACH_TRIES; tries++) {
+		struct numbers before = list_threads(pids), after;
+		bool inherits = attach(data, &before), whole;
+
+		after = list_threads(pids);
+		whole = !inherits || has_all(&before, &after);
+		free(before.items);
+		free(after.items);
+		if (whole)
+			return;
+	}
+	warn_user(
+		"threads keep starting; those of the last moment may go uncounted");
 }
 
 void list_holders(const char *file, struct numbers *holders)
@@ -172,4 +199,41 @@ void print_task(int tid)
 	printf("%d (", tid);
 	write_plain(stdout, *name ? name : "ended");
 	putchar(')');
+}
+
+/* As in the names of region reports: the rank, or else the process id. */
+static long rank(void)
+{
+	static const char *const variables[] = {
+		"OMPI_COMM_WORLD_RANK", "ALPS_APP_PE", "PMI_RANK", "PMIX_RANK",
+		"SLURM_PROCID",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(variables); i++) {
+		const char *text = getenv(variables[i]) ?: "";
+
+		if (*text && !text[strspn(text, "0123456789")])
+			return strtol(text, NULL, 10);
+	}
+	return getpid();
+}
+
+char *expand_file_name(const char *pattern)
+{
+	char *path;
+	size_t size;
+	FILE *out = open_memstream(&path, &size);
+
+	if (!out)
+		die("out of memory");
+	for (const char *at = pattern; *at; at++) {
+		if (*at != '%' || !at[1] || !strchr("rp%", at[1]))
+			fputc(*at, out);
+		else if (*++at == '%')
+			fputc('%', out);
+		else
+			fprintf(out, "%ld", *at == 'r' ? rank() : getpid());
+	}
+	close_output(out, "to memory");
+	return path;
 }

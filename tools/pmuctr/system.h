@@ -25,8 +25,14 @@ struct numbers online_cpus(void);
 /* The threads that the processes have now, in rising order. */
 struct numbers list_threads(const struct numbers *pids);
 
-/* Whether all of @some are in @all. Both must be in rising order. */
-bool has_all(const struct numbers *all, const struct numbers *some);
+/*
+ * Calls @attach until no thread has started meanwhile. That undoes its last call,
+ * and returns whether the threads' children are followed.
+ */
+void attach_to_threads(const struct numbers *pids,
+		       bool (*attach)(void *data,
+				      const struct numbers *threads),
+		       void *data);
 
 /* Adds the other processes that have @file open, as far as /proc lets us see. */
 void list_holders(const char *file, struct numbers *holders);
@@ -39,5 +45,8 @@ double seconds_now(void);
 
 /* Prints "123 (name)". */
 void print_task(int tid);
+
+/* @pattern with the MPI rank for %r and our process id for %p; for free(). */
+char *expand_file_name(const char *pattern);
 
 #endif

@@ -44,6 +44,7 @@ each_holds_its_files() {
 		/usr/lib64/libpapi.so /usr/lib64/libpapi.a /usr/lib64/pkgconfig/papi.pc \
 		/usr/lib64/cmake/PAPI/PAPIConfig.cmake /usr/share/man/man3/PAPI_stop.3.gz
 	has pmuctr-tools --list /usr/bin/pmuctr /usr/bin/pmuctr-diff \
+		/usr/bin/pmuctr-report \
 		/usr/bin/papi_avail \
 		/usr/bin/papi_hl_output_writer /usr/share/man/man1/pmuctr.1.gz \
 		/usr/share/bash-completion/completions/pmuctr

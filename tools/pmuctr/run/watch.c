@@ -17,6 +17,13 @@
 /* A task's &pollfd.events once it has ended. */
 #define ENDED 0
 
+/* Places in &watch.waits. */
+enum {
+	SIGNALS,
+	INPUT,
+	TASKS
+};
+
 static void require_task(int id, bool whole_process)
 {
 	long long process = pc_sysfs_field("Tgid", "/proc/%d/status", id);
@@ -29,6 +36,11 @@ static void require_task(int id, bool whole_process)
 		    id, process);
 }
 
+void watch_input(struct watch *watch, int descriptor)
+{
+	watch->waits[INPUT] = (struct pollfd){ descriptor, POLLIN, 0 };
+}
+
 void prepare_watch(const struct numbers *pids, const struct numbers *tids,
 		   int signals, struct watch *watch)
 {
@@ -38,10 +50,11 @@ void prepare_watch(const struct numbers *pids, const struct numbers *tids,
 	if (tasks->count && !pc_proc_is_ours())
 		die("-p and -t need the /proc of this PID namespace; " PC_PROC_CURE);
 	watch->tasks = tasks;
-	watch->waits = allocate(1 + tasks->count, sizeof(*watch->waits));
-	watch->waits[0] = (struct pollfd){ signals, POLLIN, 0 };
+	watch->waits = allocate(TASKS + tasks->count, sizeof(*watch->waits));
+	watch->waits[SIGNALS] = (struct pollfd){ signals, POLLIN, 0 };
+	watch_input(watch, -1);
 	for (int i = 0; i < tasks->count; i++) {
-		struct pollfd *wait = &watch->waits[1 + i];
+		struct pollfd *wait = &watch->waits[TASKS + i];
 
 		require_task(tasks->items[i], processes);
 		*wait = (struct pollfd){ -1, POLLIN, 0 };
@@ -58,7 +71,7 @@ static bool look_at_tasks(struct watch *watch, double *wake)
 	bool running = false;
 
 	for (int i = 0; i < watch->tasks->count; i++) {
-		struct pollfd *wait = &watch->waits[1 + i];
+		struct pollfd *wait = &watch->waits[TASKS + i];
 
 		if (wait->events == ENDED)
 			continue;
@@ -88,6 +101,7 @@ static void sleep_until(struct watch *watch, int count, double wake)
 
 bool wait_until(struct watch *watch, struct child *child, double deadline)
 {
+	watch->waits[INPUT].revents = 0;
 	for (;;) {
 		double wake = deadline;
 
@@ -100,8 +114,9 @@ bool wait_until(struct watch *watch, struct child *child, double deadline)
 		if (!child && watch->tasks->count &&
 		    !look_at_tasks(watch, &wake))
 			return false;
-		if (seconds_now() >= deadline)
+		if (watch->waits[INPUT].revents || seconds_now() >= deadline)
 			return true;
-		sleep_until(watch, child ? 1 : 1 + watch->tasks->count, wake);
+		sleep_until(watch, TASKS + (child ? 0 : watch->tasks->count),
+			    wake);
 	}
 }

@@ -7,7 +7,7 @@
 
 struct watch {
 	int signal; /* the last that asked us to stop, or 0 */
-	/* The signals, then a pidfd for each task, or -1 where there is none. */
+	/* The signals, the input, then a pidfd for each task; -1 where there is none. */
 	struct pollfd *waits;
 	const struct numbers *tasks;
 };
@@ -15,6 +15,9 @@ struct watch {
 /* Dies if one of the processes, or else of the threads, does not exist. */
 void prepare_watch(const struct numbers *pids, const struct numbers *tids,
 		   int signals, struct watch *watch);
+
+/* From now on, a wait also ends when @descriptor is readable; -1 undoes that. */
+void watch_input(struct watch *watch, int descriptor);
 
 /*
  * Returns true at @deadline, by seconds_now(), or false at the end of the run.

@@ -3,8 +3,6 @@
 
 #include "common/events.h"
 
-#define ATTACH_TRIES 10
-
 static bool inherits(const struct counters *counters)
 {
 	return !counters->request->no_inherit && !counters->childless;
@@ -87,32 +85,11 @@ static void start_sources(struct counters *counters, const struct numbers *ids,
 	try_sources(counters, ids, rows);
 }
 
-/*
- * A thread that appears meanwhile is counted only if its creator already was,
- * and we cannot tell. Attaching to it might count it twice, so begin again.
- */
-static void start_processes(struct counters *counters)
+static bool restart_sources(void *counters, const struct numbers *threads)
 {
-	const struct request *request = counters->request;
-
-	for (int tries = 1;; tries++) {
-		struct numbers before = list_threads(&request->pids), after;
-		bool whole;
-
-		start_sources(counters, &before, NULL);
-		after = list_threads(&request->pids);
-		whole = !inherits(counters) || has_all(&before, &after);
-		free(before.items);
-		free(after.items);
-		if (whole)
-			return;
-		if (tries == ATTACH_TRIES) {
-			warn_user(
-				"threads keep starting; those of the last moment may go uncounted");
-			return;
-		}
-		stop_counters(counters);
-	}
+	stop_counters(counters);
+	start_sources(counters, threads, NULL);
+	return inherits(counters);
 }
 
 static void require_counts(const struct plan *plan, const char *cure)
@@ -132,7 +109,7 @@ void start_counters(struct counters *counters, int child)
 	if (request->cpus.count)
 		start_sources(counters, &request->cpus, plan->place_of);
 	else if (request->pids.count)
-		start_processes(counters);
+		attach_to_threads(&request->pids, restart_sources, counters);
 	else if (request->tids.count)
 		start_sources(counters, &request->tids, NULL);
 	else

@@ -12,43 +12,6 @@
 
 #define OPEN_FLAGS (O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY)
 
-/* As in the names of region reports: the rank, or else the process id. */
-static long rank(void)
-{
-	static const char *const variables[] = {
-		"OMPI_COMM_WORLD_RANK", "ALPS_APP_PE", "PMI_RANK", "PMIX_RANK",
-		"SLURM_PROCID",
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(variables); i++) {
-		const char *text = getenv(variables[i]) ?: "";
-
-		if (*text && !text[strspn(text, "0123456789")])
-			return strtol(text, NULL, 10);
-	}
-	return getpid();
-}
-
-static char *expand(const char *pattern)
-{
-	char *path;
-	size_t size;
-	FILE *out = open_memstream(&path, &size);
-
-	if (!out)
-		die("out of memory");
-	for (const char *at = pattern; *at; at++) {
-		if (*at != '%' || !at[1] || !strchr("rp%", at[1]))
-			fputc(*at, out);
-		else if (*++at == '%')
-			fputc('%', out);
-		else
-			fprintf(out, "%ld", *at == 'r' ? rank() : getpid());
-	}
-	close_output(out, "to memory");
-	return path;
-}
-
 static bool is_open_as(const struct stat *file, int descriptor)
 {
 	struct stat other;
@@ -83,7 +46,7 @@ static void step_aside(struct destination *to)
 
 static void open_file(const struct request *request, struct destination *to)
 {
-	to->name = expand(request->output);
+	to->name = expand_file_name(request->output);
 	to->descriptor = open(to->name, OPEN_FLAGS, 0666);
 	if (to->descriptor < 0 || fstat(to->descriptor, &to->opened))
 		die("cannot write %s: %s", to->name, strerror(errno));

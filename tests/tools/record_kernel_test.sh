@@ -1,0 +1,19 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# The kernel's and a module's names.  Their list takes the emulator a while.
+
+# shellcheck source=tests/tools/profile.sh
+. "$(dirname "$0")/profile.sh"
+require_guest
+
+the_kernel_is_above_its_callers_and_modules_have_names() {
+	pmuctr record -k -g -c $PERIOD sh -c \
+		'shares-fp kernel 50000; pmuctr stat -r 30 -o /dev/null true'
+	pmuctr report --folded >stacks
+	matches stacks ';main;enter_kernel;getppid;.*sys_getppid;__task_pid_nr_ns '
+	matches stacks ';ioctl;.*sys_ioctl;[a-z_]*ioctl;'
+	lacks stacks '[pmuctr]'
+}
+
+check_each the_kernel_is_above_its_callers_and_modules_have_names
+finish
