@@ -26,6 +26,9 @@ pmuctr-$(CONFIG_X86_64) += $(addprefix arch/x86/kmod/, amd.o counter.o energy.o 
 	intel.o lease.o pmu.o rapl.o rdpmc.o uncore.o)
 pmuctr-$(CONFIG_ARM64) += $(addprefix arch/arm64/kmod/, borrow.o irq.o pmuv3.o)
 pmuctr-$(and $(CONFIG_ARM64),$(CONFIG_KVM)) += arch/arm64/kmod/vcpu.o
+pmuctr-$(CONFIG_RISCV) += $(addprefix arch/riscv/kmod/, firmware.o fit.o irq.o \
+	pmu.o)
+pmuctr-$(CONFIG_RISCV_PMU_SBI) += arch/riscv/kmod/borrow.o
 
 ccflags-y := $(addprefix -I$(pmuctr-top)/,include include/uapi kmod \
 	arch/$(SRCARCH)/kmod) -I$(obj)

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # The one entry point; "make help" lists the targets.  All output goes to
-# $(BUILD), which is build/arm64 or build/x86_64.
+# $(BUILD), which is build/arm64, build/riscv64 or build/x86_64.
 #
 # A part of the project that needs more than the wildcards find has its own
 # mk/NAME.mk.  That may use the variables and functions below, and add to:
@@ -13,6 +13,7 @@
 #   DATA           files to install in share/pmuctr/
 #   TEST_PROGRAMS  programs for the guests, as $(BUILD)/tests/SUITE/NAME
 #   TEST_FILES     the same, but made by a recipe of their own
+#   UNBUILT_TESTS  patterns for those that this architecture cannot have
 #
 # Programs need only their prerequisites, as all are linked alike:
 #
@@ -33,10 +34,10 @@ VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' dkms.conf)
 
 HOST_ARCH := $(subst aarch64,arm64,$(shell uname -m))
 ARCH ?= $(HOST_ARCH)
-SRCARCH := $(ARCH:x86_64=x86)
+SRCARCH := $(patsubst riscv64,riscv,$(ARCH:x86_64=x86))
 TRIPLET := $(ARCH:arm64=aarch64)-linux-gnu
-ifeq ($(filter arm64 x86_64,$(ARCH)),)
-$(error ARCH is '$(ARCH)', but must be arm64 or x86_64)
+ifeq ($(filter arm64 riscv64 x86_64,$(ARCH)),)
+$(error ARCH is '$(ARCH)', but must be arm64, riscv64 or x86_64)
 endif
 
 BUILD := build/$(ARCH)
@@ -52,7 +53,8 @@ PMUCTR_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/pmuctr
 CACHE := $(abspath $(subst $() ,_,$(PMUCTR_CACHE)))
 
 # Debian's PAPI for $(ARCH), unpacked.  Depend on $(PEER_READY) to use it.
-PEER := $(CACHE)/unpack/$(ARCH)/libpapi7.0+libpapi-dev+papi-tools
+# It has none for riscv64, which takes another's for the headers alone.
+PEER := $(CACHE)/unpack/$(ARCH:riscv64=x86_64)/libpapi7.0+libpapi-dev+papi-tools
 PEER_READY := $(PEER)/.complete
 PEER_INCLUDE := $(PEER)/usr/include
 PEER_LIB := $(PEER)/usr/lib/$(TRIPLET)
@@ -66,7 +68,9 @@ KERNEL_TOOLS_READY := $(KERNEL_TOOLS)/.complete
 # A cross build takes its libraries from Debian's packages for the other machine.
 ifneq ($(ARCH),$(HOST_ARCH))
 CROSS_COMPILE ?= $(TRIPLET)-
-SYSROOT_PACKAGES := libpfm4 libpfm4-dev libdw1 libdw-dev libelf1 libelf-dev
+T64 := $(if $(filter riscv64,$(ARCH)),t64)
+SYSROOT_PACKAGES := libpfm4 libpfm4-dev libdw1$(T64) libdw-dev libelf1$(T64) \
+	libelf-dev
 SYSROOT := $(CACHE)/unpack/$(ARCH)/$(subst $() ,+,$(SYSROOT_PACKAGES))
 SYSROOT_READY := $(SYSROOT)/.complete
 SYSROOT_CPPFLAGS := -isystem $(SYSROOT)/usr/include
@@ -123,7 +127,7 @@ RULES := $(addprefix mk/,compile.mk module.mk install.mk tests.mk lint.mk)
 include $(filter-out $(RULES),$(sort $(wildcard mk/*.mk))) $(RULES)
 
 .PHONY: all clean help
-## all: the library and the commands (ARCH=arm64 or x86_64, V=1)
+## all: the library and the commands (ARCH=arm64, riscv64 or x86_64, V=1)
 all: $(LIBRARIES) $(PROGRAMS) $(LINKS) $(SCRIPTS) $(HEADERS) $(DATA)
 
 ## clean: remove build/, but keep the cache of downloads

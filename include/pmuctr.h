@@ -64,7 +64,7 @@ struct pmuctr_view_page {
 	} origin[32];
 };
 
-/* The thread's running set. On arm64, its event i is on hardware counter i. */
+/* The thread's running set. But on x86, its event i is on counter i. */
 struct pmuctr_view {
 	/*
 	 * While this is nonzero the module leaves the counters readable, and
@@ -96,13 +96,7 @@ extern __thread volatile struct pmuctr_view *pmuctr_view_1
 	_Pragma("GCC unroll 8") for ((i) = 0; (i) < (count); (i)++)
 #endif
 
-#if defined(__aarch64__)
-
-/* Without it, a counter may be read before earlier instructions are done. */
-PMUCTR_INLINE void pmuctr_fence(void)
-{
-	__asm__ __volatile__("isb" : : : "memory");
-}
+#if defined(__aarch64__) || defined(__riscv)
 
 PMUCTR_INLINE uint32_t pmuctr_enter(volatile uint32_t *reading)
 {
@@ -117,14 +111,6 @@ PMUCTR_INLINE void pmuctr_leave(volatile uint32_t *reading, uint32_t outer)
 	*reading = outer;
 }
 
-/* The register's name is part of the instruction. */
-#define PMUCTR_MRS(name) \
-	__asm__ __volatile__("mrs %0, " name : "=r"(value) : : "memory")
-#define PMUCTR_CASE(n)                            \
-	case n:                                   \
-		PMUCTR_MRS("pmevcntr" #n "_el0"); \
-		break
-
 /* What names a counter, numbered as in <linux/pmuctr.h>, to the hardware. */
 PMUCTR_INLINE uint32_t pmuctr_selector(unsigned int counter)
 {
@@ -133,6 +119,24 @@ PMUCTR_INLINE uint32_t pmuctr_selector(unsigned int counter)
 
 #define PMUCTR_ANY_COUNTER_INLINES 0
 #define PMUCTR_FLIPS 1
+
+#endif
+
+#if defined(__aarch64__)
+
+/* Without it, a counter may be read before earlier instructions are done. */
+PMUCTR_INLINE void pmuctr_fence(void)
+{
+	__asm__ __volatile__("isb" : : : "memory");
+}
+
+/* The register's name is part of the instruction. */
+#define PMUCTR_MRS(name) \
+	__asm__ __volatile__("mrs %0, " name : "=r"(value) : : "memory")
+#define PMUCTR_CASE(n)                            \
+	case n:                                   \
+		PMUCTR_MRS("pmevcntr" #n "_el0"); \
+		break
 
 PMUCTR_INLINE uint64_t pmuctr_counter(uint32_t selector)
 {
@@ -157,6 +161,49 @@ PMUCTR_INLINE uint64_t pmuctr_counter(uint32_t selector)
 
 #undef PMUCTR_CASE
 #undef PMUCTR_MRS
+
+#elif defined(__riscv) && __riscv_xlen == 64
+
+/* A hart reads its CSRs in program order (Zicsr, "CSR Access Ordering"). */
+PMUCTR_INLINE void pmuctr_fence(void)
+{
+	PMUCTR_BARRIER();
+}
+
+/* The register's number is part of the instruction. */
+#define PMUCTR_CASE(n, number)                      \
+	case n:                                     \
+		__asm__ __volatile__("csrr %0, %1"  \
+				     : "=r"(value)  \
+				     : "i"(number)  \
+				     : "memory");   \
+		break
+#define PMUCTR_HPM(n) PMUCTR_CASE(n, 0xc03 + (n))
+
+PMUCTR_INLINE uint64_t pmuctr_counter(uint32_t selector)
+{
+	uint64_t value;
+
+	/* clang-format off */
+	switch (selector) {
+	PMUCTR_HPM(0); PMUCTR_HPM(1); PMUCTR_HPM(2); PMUCTR_HPM(3);
+	PMUCTR_HPM(4); PMUCTR_HPM(5); PMUCTR_HPM(6); PMUCTR_HPM(7);
+	PMUCTR_HPM(8); PMUCTR_HPM(9); PMUCTR_HPM(10); PMUCTR_HPM(11);
+	PMUCTR_HPM(12); PMUCTR_HPM(13); PMUCTR_HPM(14); PMUCTR_HPM(15);
+	PMUCTR_HPM(16); PMUCTR_HPM(17); PMUCTR_HPM(18); PMUCTR_HPM(19);
+	PMUCTR_HPM(20); PMUCTR_HPM(21); PMUCTR_HPM(22); PMUCTR_HPM(23);
+	PMUCTR_HPM(24); PMUCTR_HPM(25); PMUCTR_HPM(26); PMUCTR_HPM(27);
+	PMUCTR_HPM(28);
+	PMUCTR_CASE(32, 0xc00); /* cycle */
+	default:
+	PMUCTR_CASE(34, 0xc02); /* instret */
+	}
+	/* clang-format on */
+	return value;
+}
+
+#undef PMUCTR_HPM
+#undef PMUCTR_CASE
 
 #elif defined(__x86_64__)
 
@@ -205,7 +252,7 @@ PMUCTR_INLINE uint64_t pmuctr_counter(uint32_t selector)
 }
 
 #else
-#error "pmuctr counts on x86-64 and arm64"
+#error "pmuctr counts on x86-64, arm64 and riscv64"
 #endif
 
 /* What the module's event @index has counted, while the page is open. */

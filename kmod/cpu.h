@@ -6,6 +6,7 @@
 #include <linux/percpu.h>
 
 #include "pmu.h"
+#include "state.h"
 
 struct pmuctr_slot;
 
@@ -15,9 +16,7 @@ struct pmuctr_slot;
 struct pmuctr_counter {
 	u64 control; /* what it is set to, running or not; 0 if unknown */
 	s64 value; /* while it is fresh */
-#ifdef CONFIG_ARM64
-	u64 flip; /* as in &struct pmuctr_origin */
-#endif
+	struct pmuctr_arch_counter arch;
 };
 
 /* Touched only by its own CPU, with interrupts off. */
@@ -57,6 +56,7 @@ struct pmuctr_cpu {
 	u64 spent;
 	u64 alarm_raised_at;
 
+	struct pmuctr_arch_cpu arch;
 	struct pmuctr_counter counter[PMUCTR_COUNTER_LIMIT];
 };
 

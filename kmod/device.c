@@ -5,6 +5,7 @@
 #include <linux/miscdevice.h>
 #include <linux/mm.h>
 #include <linux/module.h>
+#include <linux/nospec.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
@@ -61,6 +62,8 @@ static noinline int ioctl_info(const struct call *call)
 		return -EINVAL;
 	if (pmuctr_pmu.pairs)
 		info.flags |= PMUCTR_INFO_PAIRS;
+	if (pmuctr_pmu.fit)
+		info.flags |= PMUCTR_INFO_FIT;
 	if (pmuctr_leased())
 		info.flags |= PMUCTR_INFO_LEASED;
 	if (READ_ONCE(pmuctr_pmu.foreign))
@@ -89,6 +92,26 @@ static noinline int ioctl_cpu_kind(const struct call *call)
 	return give_field(call, struct pmuctr_cpu_kind, kind, kind);
 }
 
+static noinline int ioctl_fit(const struct call *call)
+{
+	struct pmuctr_fit request;
+	int error = fetch(&request, sizeof(request), call);
+
+	if (error)
+		return error;
+	if (!pmuctr_pmu.fit)
+		return -ENOTTY;
+	if (request.reserved || request.kind >= pmuctr_kind_count())
+		return -EINVAL;
+	request.kind = array_index_nospec(request.kind, PMUCTR_MAX_KINDS);
+	if (request.code & ~pmuctr_kinds[request.kind].code_mask)
+		return -EINVAL;
+	error = pmuctr_pmu.fit(request.kind, request.code, &request.counters);
+	if (error)
+		return error;
+	return give_field(call, struct pmuctr_fit, counters, request.counters);
+}
+
 static noinline int ioctl_open(const struct call *call)
 {
 	struct pmuctr_open request;
@@ -114,9 +137,12 @@ static noinline int ioctl_configure(const struct call *call)
 	if (error)
 		return error;
 	request.taken = 0;
-	error = pmuctr_program_build(&program, &request, account) ?:
-			pmuctr_context_configure(call->session, &request,
+	error = pmuctr_program_build(&program, &request, account);
+	if (!error)
+		error = pmuctr_context_configure(call->session, &request,
 						 &program);
+	else
+		request.refused = program.event_count;
 	if (program.schedule)
 		pmuctr_schedule_free(program.schedule, account);
 
@@ -304,6 +330,8 @@ static long device_ioctl(struct file *file, unsigned int request,
 		return ioctl_close(&call);
 	case WITHOUT_SIZE(PMUCTR_IOC_INFO):
 		return ioctl_info(&call);
+	case WITHOUT_SIZE(PMUCTR_IOC_FIT):
+		return ioctl_fit(&call);
 	case WITHOUT_SIZE(PMUCTR_IOC_CPU_KIND):
 		return ioctl_cpu_kind(&call);
 	case WITHOUT_SIZE(PMUCTR_IOC_REGISTERS):

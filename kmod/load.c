@@ -198,6 +198,7 @@ static noinline void blank(struct pmuctr_cpu *cpu, u64 counters)
 	for_each_counter(counter, left, counters)
 		pmuctr_counter_write(cpu, counter,
 				     pmuctr_counter_blank(cpu, counter));
+	pmuctr_writes_finish(cpu, counters);
 	cpu->soiled &= ~counters;
 }
 

@@ -55,7 +55,9 @@ struct pmuctr_dump {
  *   pmuctr_counters_run(cpu, counters)	each as it was last set
  *   pmuctr_counters_stop(cpu, counters)	these three keep cpu->running
  *   pmuctr_counter_read(cpu, counter)
- *   pmuctr_counter_write(cpu, counter, value)	while it does not move
+ *   pmuctr_counter_write(cpu, counter, value)	while it does not move. It may
+ *				stop it, and take effect only at the next run,
+ *   pmuctr_writes_finish(cpu, counters)	or at this, for those that stay stopped
  *   pmuctr_counter_blank(cpu, counter)	a value that tells nothing
  *   pmuctr_counter_has_room(cpu, counter, value)	may it count on from there?
  *   pmuctr_counter_flip(cpu, counter)	as in &struct pmuctr_origin
@@ -92,6 +94,12 @@ struct pmuctr_pmu {
 	bool (*is_intact)(struct pmuctr_cpu *cpu);
 	void (*dump)(const struct pmuctr_kind *kind, struct pmuctr_dump *dump);
 
+	/*
+	 * Optional, and may sleep: on which counters of a kind does firmware
+	 * accept the code? ENODEV: no such CPU is online. EBUSY: perf_event is in
+	 * the way.
+	 */
+	int (*fit)(unsigned int kind, u64 code, u64 *counters);
 	/* The core has checked the counter, the flags and the code's bits. */
 	int (*encode)(const struct pmuctr_event *event,
 		      struct pmuctr_hw_event *hw);

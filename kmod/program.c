@@ -36,6 +36,26 @@ static bool well_formed(const struct pmuctr_event *event, unsigned int kinds)
 	       (event->counter < PMUCTR_MAX_COUNTERS && !event->code);
 }
 
+/* A kind that is all offline gets the benefit of the doubt. */
+static noinline int check_fit(const struct pmuctr_event *event)
+{
+	unsigned int kind;
+	u64 counters;
+
+	for (kind = 0; event->kinds >> kind; kind++) {
+		int error;
+
+		if (!(event->kinds & BIT(kind)))
+			continue;
+		error = pmuctr_pmu.fit(kind, event->code, &counters);
+		if (error == -EBUSY)
+			return error;
+		if (!error && !(counters & BIT_ULL(event->counter)))
+			return -ENODATA;
+	}
+	return 0;
+}
+
 /* @used holds the counters that earlier events took, for each kind. */
 static int add_event(struct pmuctr_program *program,
 		     const struct pmuctr_event *event, u64 *used,
@@ -68,6 +88,11 @@ static int add_event(struct pmuctr_program *program,
 		    event->code & ~kind->code_mask)
 			return -EINVAL;
 		used[i] |= counters;
+	}
+	if (unlikely(pmuctr_pmu.fit) && event->counter < PMUCTR_FIXED) {
+		error = check_fit(event);
+		if (error)
+			return error;
 	}
 
 	program->event_count++;

@@ -16,7 +16,7 @@ $(foreach l,$(LESSONS),$(foreach v,exercise solution, \
 	$(eval $(call lesson-program,$l,$v))))
 
 lesson-machine = $(or $(MACHINE),arm64)
-lesson-arch = $(if $(filter arm64,$(lesson-machine)),arm64,x86_64)
+lesson-arch = $(or $(filter arm64 riscv64,$(lesson-machine)),x86_64)
 lesson-name = $(or $(filter $N-%,$(LESSONS)), \
 	$(error N is '$N', but must be a lesson from 1 to $(words $(LESSONS))))
 lesson-file = build/$(lesson-arch)/tests/course/$(lesson-name).$(if \
@@ -25,7 +25,8 @@ lesson-file = build/$(lesson-arch)/tests/course/$(lesson-name).$(if \
 .PHONY: lesson
 ## lesson: run lesson N=1 of docs/course in a guest (SOLVED=1, MACHINE=intel)
 lesson:
-	$(Q)scripts/need build $(if $(filter $(lesson-arch),$(HOST_ARCH)),,cross)
+	$(Q)scripts/need build $(if $(filter $(lesson-arch),$(HOST_ARCH)),,cross) \
+		$(filter riscv64,$(lesson-arch))
 	$(Q)$(MAKE) ARCH=$(lesson-arch) $(lesson-file)
 	$(Q)scripts/vm --machine $(lesson-machine) --timeout 120 \
 		--copy $(lesson-file):/usr/local/bin/lesson -- lesson </dev/null

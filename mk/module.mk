@@ -11,7 +11,7 @@ MODULE_DIR := $(BUILD)/module/kdir-$(firstword \
 	$(shell echo '$(abspath $(KDIR))' | cksum))
 kernel-build = $(abspath $(KDIR))
 else
-MODULE_KERNEL := $(or $(KERNEL),6.1)
+MODULE_KERNEL := $(or $(KERNEL),$(if $(filter riscv64,$(ARCH)),trixie,6.1))
 MODULE_DIR := $(BUILD)/module/$(MODULE_KERNEL)
 kernel-build = $(or $(shell scripts/kernel dir $(ARCH) $(MODULE_KERNEL)), \
 	$(error kernel $(MODULE_KERNEL) is not available))/build
@@ -24,7 +24,8 @@ KBUILD_OPTIONS ?= $(if $(filter debug,$(MODULE_KERNEL)),GCOV_PROFILE=y)
 # BTF would need pahole and the kernel's own vmlinux.
 kbuild = $(if $(KDIR),,PATH=$(dir $(kernel-build))bin:"$$PATH") \
 	MAKEFLAGS= $(MAKE) $(if $(Q),-s) -C $$(cat $(MODULE_DIR)/kdir) \
-	M=$(abspath $(MODULE_DIR)) ARCH=$(ARCH) CROSS_COMPILE=$(CROSS_COMPILE) \
+	M=$(abspath $(MODULE_DIR)) ARCH=$(ARCH:riscv64=riscv) \
+	CROSS_COMPILE=$(CROSS_COMPILE) \
 	CONFIG_DEBUG_INFO_BTF_MODULES= KCFLAGS='$(WERROR) $(KCFLAGS)' \
 	$(KBUILD_OPTIONS)
 

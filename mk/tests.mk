@@ -60,7 +60,8 @@ $(sort $(TEST_PROGRAMS)):
 $(COPIED_TEST_FILES): $(BUILD)/%: %
 	$(Q)install -D $< $@
 
-ALL_TEST_FILES := $(sort $(TEST_PROGRAMS) $(TEST_FILES) $(COPIED_TEST_FILES))
+ALL_TEST_FILES := $(filter-out $(UNBUILT_TESTS), \
+	$(sort $(TEST_PROGRAMS) $(TEST_FILES) $(COPIED_TEST_FILES)))
 
 ALL_TESTS := $(filter %_test %_test.sh,$(ALL_TEST_FILES))
 

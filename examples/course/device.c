@@ -51,6 +51,8 @@ uint64_t event_code(const struct counter *counter, enum event event)
 		[PMUCTR_VENDOR_INTEL] = { 0xc0, 0xc4 },
 		[PMUCTR_VENDOR_AMD] = { 0xc0, 0xc2 },
 		[PMUCTR_VENDOR_ARM] = { 0x08, 0x21 },
+		[PMUCTR_VENDOR_RISCV] = { PMUCTR_SBI_EVENT | 2,
+					  PMUCTR_SBI_EVENT | 5 },
 	};
 
 	return codes[counter->info.vendor][event];

@@ -7,6 +7,8 @@
 
 #ifdef __aarch64__
 #define COUNT_DOWN "subs %0, %0, #1\n\tb.ne 1b"
+#elif defined(__riscv)
+#define COUNT_DOWN "addi %0, %0, -1\n\tbnez %0, 1b"
 #else
 #define COUNT_DOWN "sub $1, %0\n\tjnz 1b"
 #endif
@@ -37,6 +39,11 @@ static inline uint64_t read_counter_0(void)
 			 :
 			 : "memory");
 	return value;
+#elif defined(__riscv)
+	uint64_t value;
+
+	__asm__ volatile("csrr %0, hpmcounter3" : "=r"(value) : : "memory");
+	return value;
 #else
 	uint32_t low, high;
 
@@ -59,6 +66,11 @@ static inline uint64_t read_ticks(void)
 			 : "=r"(ticks)
 			 :
 			 : "memory");
+	return ticks;
+#elif defined(__riscv)
+	uint64_t ticks;
+
+	__asm__ volatile("rdtime %0" : "=r"(ticks) : : "memory");
 	return ticks;
 #else
 	return __builtin_ia32_rdtsc();

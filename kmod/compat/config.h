@@ -3,8 +3,9 @@
 #ifndef PMUCTR_COMPAT_CONFIG_H
 #define PMUCTR_COMPAT_CONFIG_H
 
-#if !defined(CONFIG_X86_64) && !defined(CONFIG_ARM64)
-#error "pmuctr needs CONFIG_X86_64 or CONFIG_ARM64"
+#if !defined(CONFIG_X86_64) && !defined(CONFIG_ARM64) && \
+	!(defined(CONFIG_ARCH_RV64I) && defined(CONFIG_RISCV_SBI))
+#error "pmuctr needs CONFIG_X86_64, CONFIG_ARM64, or CONFIG_ARCH_RV64I with CONFIG_RISCV_SBI"
 #endif
 #ifndef CONFIG_TRACEPOINTS
 #error "pmuctr needs CONFIG_TRACEPOINTS: select it with CONFIG_FTRACE and CONFIG_ENABLE_DEFAULT_TRACERS"

@@ -38,6 +38,7 @@ static int start_library(void)
 		error = pc_components_init();
 	if (error)
 		return error;
+	pc_events_fit = pc_driver_fit;
 	pc_events_init(pc_driver_info(), pc_driver_disabled_reason(NULL));
 	pc_is_initialized = true;
 	return PAPI_OK;

@@ -190,6 +190,19 @@ const char *pc_driver_disabled_reason(int *code)
 	return disabled_reason;
 }
 
+uint64_t pc_driver_fit(unsigned int kind, uint64_t code)
+{
+	struct pmuctr_fit fit = { .code = code,
+				  .kind = kind,
+				  .counters = (1ULL << PMUCTR_FIXED) - 1 };
+
+	pc_library_lock();
+	if (enabled)
+		request(open_device(), PMUCTR_IOC_FIT, &fit);
+	pc_library_unlock();
+	return fit.counters;
+}
+
 uint32_t pc_driver_flags(void)
 {
 	struct pmuctr_info now = { 0 };

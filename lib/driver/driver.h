@@ -37,6 +37,9 @@ uint32_t pc_driver_flags(void);
 /* The open device, or a negative errno. For pmuctr record, which maps its rings. */
 int pc_driver_descriptor(void);
 
+/* With PMUCTR_INFO_FIT. If the module cannot tell now, all general counters. */
+uint64_t pc_driver_fit(unsigned int kind, uint64_t code);
+
 /*
  * These return 0 or a negative errno, and record nothing: the caller may have
  * a way out. EBADF means that the context went with its descriptor.
@@ -92,6 +95,8 @@ int pc_driver_fail_target(int error, const struct pmuctr_open *request);
 
 /* From the architecture's obstacle.c: why the module cannot load, or NULL. */
 const char *pc_arch_obstacle(void);
+/* Likewise: what starts the kernel's own driver, if the module borrows from it. */
+const char *pc_arch_driver_initcalls(void);
 
 /*
  * From shortfall.c: PAPI_OK, or PAPI_ECLOST with the reason if @counts are

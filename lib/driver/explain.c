@@ -39,6 +39,10 @@ static const struct explanation context_errors[] = {
 	  "the counters ignore what is written to them, as under a hypervisor that only pretends to have a PMU; enable its virtual PMU" },
 	{ EOPNOTSUPP, PAPI_ENOSUPP,
 	  "this processor would miscount one of the events as it is configured; choose another event, or leave out its modifiers" },
+	{ EDOM, PAPI_ENOSUPP,
+	  "the counter of one of the events cannot tell user mode from kernel mode (on RISC-V that takes Sscofpmf, and another counter than cycle or instret); count both, with PAPI_DOM_ALL or the modifiers :u:k" },
+	{ ETIME, PAPI_ENOSUPP,
+	  "the counter of one of the events cannot interrupt (on RISC-V that takes Sscofpmf, and another counter than cycle or instret); sample by a clock, or with PAPI_OVERFLOW_FORCE_SW" },
 	{ EINVAL, PAPI_EINVAL,
 	  "the module refuses the code or the counter of an event; 'pmuctr explain' shows what is sent" },
 	{ EAGAIN, PAPI_ECNFLCT,
@@ -100,6 +104,11 @@ int pc_driver_fail_config(int error, const struct pmuctr_config *config)
 	else
 		snprintf(event, sizeof(event), "fixed counter %d",
 			 events[config->refused].counter - PMUCTR_FIXED);
+	if (pc_driver_info()->flags & PMUCTR_INFO_FIT)
+		return pc_fail_because(
+			PAPI_ENOEVNT,
+			"the firmware refuses %s, and perf_event was in the way when it was added; start the program again",
+			event);
 	return pc_fail_because(
 		PAPI_ENOEVNT,
 		"the hypervisor filters %s, which would read 0 ('pmuctr explain' shows each event's code); leave that event out, or have the host's PMU filter allow it",

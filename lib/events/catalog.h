@@ -13,13 +13,21 @@ enum pc_arch {
 	PC_ARCH_UNKNOWN,
 	PC_ARCH_X86,
 	PC_ARCH_ARM64,
+	PC_ARCH_RISCV,
 };
 
 static inline enum pc_arch pc_arch_of(enum pmuctr_vendor vendor)
 {
-	if (vendor == PMUCTR_VENDOR_INTEL || vendor == PMUCTR_VENDOR_AMD)
+	switch (vendor) {
+	case PMUCTR_VENDOR_INTEL:
+	case PMUCTR_VENDOR_AMD:
 		return PC_ARCH_X86;
-	return vendor == PMUCTR_VENDOR_ARM ? PC_ARCH_ARM64 : PC_ARCH_UNKNOWN;
+	case PMUCTR_VENDOR_ARM:
+		return PC_ARCH_ARM64;
+	case PMUCTR_VENDOR_RISCV:
+		return PC_ARCH_RISCV;
+	}
+	return PC_ARCH_UNKNOWN;
 }
 
 /* A processor that can be chosen by name. */
@@ -29,7 +37,7 @@ struct pc_cpu {
 	enum pmuctr_vendor vendor;
 };
 
-/* The nth of them, of either architecture, or NULL past the last. */
+/* The nth of them, of any architecture, or NULL past the last. */
 const struct pc_cpu *pc_cpu_at(unsigned int index);
 
 /*

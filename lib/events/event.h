@@ -96,6 +96,8 @@ struct pc_event {
  * files that the environment names. With no @pmu, @why_none is the reason.
  */
 void pc_events_init(const struct pmuctr_info *pmu, const char *why_none);
+/* With PMUCTR_INFO_FIT, what gives the counters that take a code on a kind. */
+extern uint64_t (*pc_events_fit)(unsigned int kind, uint64_t code);
 void pc_events_shutdown(void);
 
 /*

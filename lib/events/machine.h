@@ -28,7 +28,8 @@ extern struct pc_machine pc_machine;
 
 /*
  * From the architecture's identity.c. On x86 the id is family << 12 |
- * model << 4 | stepping, on Arm implementer << 12 | part number.
+ * model << 4 | stepping, on Arm implementer << 12 | part number, and on
+ * RISC-V the module's.
  */
 uint32_t pc_arch_cpu_id(const struct pmuctr_kind *kind);
 

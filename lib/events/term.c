@@ -7,6 +7,8 @@
 
 #define ARM_EXTENDED_COMMON 0x4000
 
+uint64_t (*pc_events_fit)(unsigned int kind, uint64_t code);
+
 static unsigned int event_number(uint64_t code)
 {
 	if (pc_machine_is(PC_ARCH_X86))
@@ -46,6 +48,16 @@ static const char *why_not_these_bits(uint64_t bits)
 	if (pc_machine_is(PC_ARCH_X86))
 		return "it sets bits other than the event, unit mask, edge, invert and counter mask";
 	return "its number is too large for this PMU";
+}
+
+/* A dedicated counter is the last resort: it has no filter and no interrupt. */
+static const char *ask_firmware(unsigned int kind, struct pc_term *term)
+{
+	uint64_t accepted = pc_events_fit(kind, term->code);
+
+	term->counters = term->counters & accepted ?:
+				 accepted & ~GENERAL_COUNTERS;
+	return term->counters ? NULL : "the firmware does not accept it";
 }
 
 const char *pc_term_make(unsigned int kind, uint64_t code, struct pc_term *term)
@@ -90,6 +102,8 @@ const char *pc_term_make(unsigned int kind, uint64_t code, struct pc_term *term)
 		dedicated = 0;
 	term->counters = (implemented ? general : 0) |
 			 (dedicated & pmu->counters);
+	if (pc_machine.pmu.flags & PMUCTR_INFO_FIT)
+		return ask_firmware(kind, term);
 	if (term->counters)
 		return NULL;
 	return implemented ? "this PMU has no counter that can count it" :

@@ -7,6 +7,10 @@ import configparser
 from dataclasses import dataclass
 
 from testbed.host import TOP, Error
+from testbed.options import X86
+
+# The machine whose peer is perf_event itself.
+BY_HAND = "riscv64"
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class Row:
 
 
 def family(machine: str) -> str:
-    """Return "intel", "amd" or "arm64"."""
+    """Return "intel", "amd", "arm64" or "riscv64"."""
     return machine.partition("-")[0]
 
 
@@ -41,10 +45,13 @@ def settings(
     section: configparser.SectionProxy, machine: str
 ) -> dict[str, str]:
     result = dict(section)
-    for name in ("arm64" if machine == "arm64" else "x86", family(machine)):
+    for name in ("x86" if machine.startswith(X86) else "", family(machine)):
         for key, value in section.items():
             if key.endswith(f".{name}"):
                 result[key.partition(".")[0]] = value
+    if machine == BY_HAND:
+        result["peer"] = result.get("by-hand", "")
+        result["peer-package"] = ""
     return result
 
 
@@ -61,7 +68,7 @@ def parse_cells(name: str, row: dict[str, str]) -> list[Cell]:
             key,
             row.get("figure", name).format(key),
             row.get(f"command.{key}", row["command"]).format(key),
-            peer.format(key) if key in peer_keys else None,
+            peer.format(key) if peer and key in peer_keys else None,
             target,
             most,
             bool({key, "all"} & set(row.get("may-lose", "").split())),

@@ -12,6 +12,7 @@ from testbed.host import Error, make
 from testbed.options import Guest
 
 from .model import Model
+from .rows import BY_HAND
 
 
 @dataclass
@@ -124,7 +125,8 @@ def measure(machine: str, kernel: str, peer: bool, job: Job) -> Figures:
     """A command that fails says why on stderr, and has no figures."""
     model = Model(machine)
     # One CPU, since the clock runs in the turns of all.
-    guest = Guest(machine=machine, kernel=kernel, peer=peer, cpus=1)
+    guest = Guest(machine=machine, kernel=kernel, cpus=1)
+    guest.peer = peer and machine != BY_HAND
     guest.memory = 2048 if any("000" in c for c in job.commands) else 512
     guest.command = ["sh", "-c", script(job, peer)]
     guest.package = job.packages

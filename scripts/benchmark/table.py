@@ -93,7 +93,7 @@ def markdown(cells: list[list[str]]) -> str:
 
 
 def render(rows: list[Row], results: Results) -> str:
-    peer = "Debian's PAPI"
+    peer = results.peer
     tables = {
         instruction_line: ["instructions", "pmuctr", "target", peer, "ratio"],
         cycle_line: ["modelled cycles", "pmuctr", peer, "ratio"],

@@ -9,7 +9,7 @@ from .rows import Cell, Row
 from .run import Figure, Figures
 
 # The letter of each sort of access, and how its tallies' names begin.
-ACCESSES = {"r": "read-", "w": "write-", "p": "rdpmc"}
+ACCESSES = {"r": "read-", "w": "write-", "p": "rdpmc", "f": "firmware-"}
 
 
 def rounded(row: Row, value: float) -> float:
@@ -57,6 +57,7 @@ class Results:
 
     ours: Figures
     theirs: Figures | None
+    peer: str = "Debian's PAPI"
 
     def our(self, cell: Cell) -> Figure | None:
         return self.ours.get((cell.command, cell.figure))
@@ -112,7 +113,7 @@ def losses(row: Row, cell: Cell, results: Results) -> list[str]:
     if results.theirs is None or not cell.peer_command or not ours:
         return []
     if not theirs:
-        return [f"Debian's '{cell.peer_command}' gave no figure"]
+        return [f"the peer's '{cell.peer_command}' gave no figure"]
     if cell.may_lose:
         return []
     if ours.tallies and None in (ours.cycles, theirs.cycles):

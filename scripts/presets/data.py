@@ -22,11 +22,27 @@ CATEGORIES = (
     "l2",
     "l3",
 )
-VENDORS = ("intel", "amd", "arm")
+
+
+@dataclass(frozen=True)
+class Vendor:
+    folder: str  # in presets/, and in Linux's pmu-events
+    largest_number: int
+    has_umask: bool
+    code_mask: int
+    id_shifts: tuple[int, ...]
+
+
+VENDORS = {
+    "intel": Vendor("x86", 0xFF, True, 0xFF84FFFF, (12, 4, 0)),
+    "amd": Vendor("x86", 0xFFF, True, 0xFFF84FFFF, (12, 4, 0)),
+    "arm": Vendor("arm64", 0xFFFF, False, 0xFFFF, (12, 0)),
+    "riscv": Vendor("riscv", 2**48 - 1, False, 2**56 + 2**48 - 1, (16, 0)),
+}
 FIXED = 32
 MAX_REVISION = 0xFF
 ALL_COUNTERS = (1 << FIXED) - 1
-FILTER_FIELDS = {"c": (24, 0xFF), "e": (18, 1), "i": (23, 1)}
+FILTER_FIELDS = {"c": (24, 0xFF), "e": (18, 1), "i": (23, 1), "sbi": (56, 1)}
 
 
 class DataError(Exception):
@@ -163,7 +179,7 @@ def bits(word: str) -> int:
 
 
 def filter_bits(modifiers: list[str]) -> int:
-    """The x86 event select fields for words such as c=4."""
+    """The fields of a code for words such as c=4."""
     code = 0
     for key, _, value in (word.partition("=") for word in modifiers):
         if key not in FILTER_FIELDS or int(value) > FILTER_FIELDS[key][1]:
@@ -173,11 +189,11 @@ def filter_bits(modifiers: list[str]) -> int:
 
 
 def event_code(vendor: str, number: int, umask: int) -> int:
-    if number > {"intel": 0xFF, "amd": 0xFFF, "arm": 0xFFFF}[vendor]:
+    if number > VENDORS[vendor].largest_number:
         raise ValueError(f"the event number {number:#x} is too large")
-    if umask > (0 if vendor == "arm" else 0xFF):
+    if umask > (0xFF if VENDORS[vendor].has_umask else 0):
         raise ValueError(f"the unit mask {umask:#x} is too large")
-    if vendor == "arm":
+    if not VENDORS[vendor].has_umask:
         return number
     return number & 0xFF | umask << 8 | (number >> 8) << 32
 
@@ -243,7 +259,7 @@ def parse_id(word: str, vendor: str) -> tuple[int, int]:
     if word == "any":
         return 0, 0xFFFFFFFF
     parts = word.split(":")
-    shifts = ((12, 0) if vendor == "arm" else (12, 4, 0))[: len(parts)]
+    shifts = VENDORS[vendor].id_shifts[: len(parts)]
     if len(parts) > len(shifts):
         raise ValueError(f"the id {word} has too many parts")
     *fixed, last = (span(part, 16) for part in parts)
@@ -392,7 +408,8 @@ class Reader:
 
 def load(folder: Path) -> Data:
     reader = Reader()
-    for pattern in ("standard.txt", "cpus.txt", "x86/*.txt", "arm64/*.txt"):
+    cores = dict.fromkeys(f"{v.folder}/*.txt" for v in VENDORS.values())
+    for pattern in ("standard.txt", "cpus.txt", *cores):
         for path in sorted(folder.glob(pattern)):
             reader.read(path)
     return reader.finish()

@@ -12,7 +12,7 @@ from functools import cache, reduce
 from operator import or_
 from pathlib import Path
 
-from .data import FIXED, event_code, filter_bits
+from .data import FIXED, VENDORS, event_code, filter_bits
 
 ANY_THREAD = 1 << 21
 SECOND_UMASK_SHIFT = 40
@@ -79,7 +79,7 @@ def core_rows(
     root: Path, vendor: str, folder: str, unit: str | None
 ) -> list[dict[str, str]]:
     """One core's rows. Arm's files refer to those of the architecture."""
-    arch = root / ("arm64" if vendor == "arm" else "x86")
+    arch = root / VENDORS[vendor].folder
     shared = {
         row.get("EventName", row.get("MetricName")): row
         for row in rows(sorted(arch.glob("*.json")))
@@ -87,7 +87,7 @@ def core_rows(
     paths = [
         p
         for p in sorted((arch / folder).glob("*.json"))
-        if "uncore" not in p.name
+        if "uncore" not in p.name and p.name != "firmware.json"
     ]
     merged = (
         shared.get(own.get("ArchStdEvent", ""), {}) | own for own in rows(paths)

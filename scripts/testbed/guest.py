@@ -60,6 +60,7 @@ class Outcome:
 def prepare(guest: Guest) -> kernel.Kernel:
     """Check the options, then fetch or build the tools and the kernel."""
     guest.machine = guest.machine or kernel.default_machine(guest.kernel)
+    guest.kernel = guest.kernel or kernel.default_name(guest.arch)
     guest.check()
     need("build", "guest", *["cross"] * (guest.arch != HOST_ARCH))
     result = kernel.find(guest.arch, guest.kernel, guest.kvm, guest.rapl)

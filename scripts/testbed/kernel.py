@@ -23,6 +23,7 @@ NAMES = (
 VIRTIO = ("virtio/virtio_ring", "virtio/virtio")
 DRIVERS = {
     "arm64": (*VIRTIO, "virtio/virtio_mmio", "char/virtio_console"),
+    "riscv64": (*VIRTIO, "virtio/virtio_mmio", "char/virtio_console"),
     "x86_64": (
         *VIRTIO,
         "virtio/virtio_pci_legacy_dev",
@@ -44,7 +45,12 @@ RAPL_DRIVERS = (
     "powercap/intel_rapl_common",
     "powercap/intel_rapl_msr",
 )
-IMAGES = {"arm64": "arch/arm64/boot/Image", "x86_64": "arch/x86/boot/bzImage"}
+IMAGES = {
+    "arm64": "arch/arm64/boot/Image",
+    "riscv64": "arch/riscv/boot/Image",
+    "x86_64": "arch/x86/boot/bzImage",
+}
+ARCH_OPTIONS = {"arm64": "ARM64", "riscv64": "ARCH_RV64I", "x86_64": "X86_64"}
 
 NEEDED = (
     "BINFMT_ELF BINFMT_SCRIPT BLK_DEV_INITRD DEVTMPFS FUTEX MULTIUSER "
@@ -52,6 +58,8 @@ NEEDED = (
 )
 NEEDED_BY_ARCH = {
     "arm64": "SERIAL_AMBA_PL011_CONSOLE VIRTIO_MMIO",
+    "riscv64": "FPU RISCV_ISA_FALLBACK SERIAL_8250_CONSOLE SERIAL_OF_PLATFORM "
+    "VIRTIO_MMIO",
     "x86_64": "SERIAL_8250_CONSOLE VIRTIO_PCI",
 }
 
@@ -75,14 +83,19 @@ def enabled_options(build: Path) -> set[str]:
 
 
 def default_machine(name: str) -> str:
-    if name not in NAMES and "X86_64" in enabled_options(Path(name)):
-        return "intel"
-    return "arm64"
+    enabled = set() if name in ("", *NAMES) else enabled_options(Path(name))
+    if ARCH_OPTIONS["riscv64"] in enabled:
+        return "riscv64"
+    return "intel" if ARCH_OPTIONS["x86_64"] in enabled else "arm64"
+
+
+def default_name(arch: str) -> str:
+    return "trixie" if arch == "riscv64" else "6.1"
 
 
 def from_build(arch: str, build: Path, drivers: tuple[str, ...]) -> Kernel:
     enabled = enabled_options(build)
-    if arch.upper() not in enabled:
+    if ARCH_OPTIONS[arch] not in enabled:
         raise Error(f"{build} is not an {arch} kernel: choose its --machine")
     needed = f"{NEEDED} {NEEDED_BY_ARCH[arch]}".split()
     has_driver = "PMUCTR" in enabled

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from itertools import product
 
 from .host import TOP, Error
-from .kernel import NAMES, default_machine
+from .kernel import NAMES, default_machine, default_name
 
 HOST = "host"
 REST = "@rest"
@@ -101,8 +101,9 @@ def select(
     """Narrow the matrix.  An empty choice means any."""
     if kernel and kernel not in NAMES:
         machine = machine or default_machine(kernel)
-        section = section or "suite"
-        rows = [replace(r, kernel=kernel) for r in rows if r.kernel == "6.1"]
+        section = section or ("riscv" if machine == "riscv64" else "suite")
+        usual = default_name(machine)
+        rows = [replace(r, kernel=kernel) for r in rows if r.kernel == usual]
     if tests:
         rows = [
             replace(r, tests=matching(r.tests, tests.split())) for r in rows

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from .host import Error
 
-MACHINES = ("arm64", "intel", "intel-hybrid", "amd", "amd-v2")
+MACHINES = ("arm64", "intel", "intel-hybrid", "amd", "amd-v2", "riscv64")
+X86 = ("intel", "amd")
 
 EXAMPLES = """\
 examples:
@@ -25,7 +26,7 @@ failed or its kernel logged a warning."""
 @dataclass
 class Guest:
     machine: str = ""
-    kernel: str = "6.1"
+    kernel: str = ""
     cpus: int = 1
     packages: int = 1
     memory: int = 512
@@ -59,7 +60,7 @@ class Guest:
 
     @property
     def arch(self) -> str:
-        return "arm64" if self.machine == "arm64" else "x86_64"
+        return "x86_64" if self.machine.startswith(X86) else self.machine
 
     @property
     def loads_module(self) -> bool:
@@ -85,6 +86,8 @@ class Guest:
             raise Error("--caches does not work with --stock or --parallel")
         if self.kvm and not self.machine.startswith("amd"):
             raise Error("--kvm is for AMD machines; on arm64, --el2 has KVM")
+        if self.arch == "riscv64" and (self.stock or self.peer):
+            raise Error("--stock and --peer are not for --machine riscv64")
         if self.stock and (self.skid or self.unlike):
             raise Error("--skid and --unlike do not work with --stock")
         if self.stock and self.arch != "arm64" and self.loads_module:
@@ -116,7 +119,7 @@ def parser() -> argparse.ArgumentParser:
     add("--machine", choices=MACHINES, help="default: arm64")
     add("--kernel", metavar="NAME|DIR",
         help="5.10, 6.1 (default), 6.12, 7.3, trixie, rt, 16k, no-perf, "
-        "debug or a build folder")
+        "debug or a build folder; on riscv64 trixie (default), 7.3 or no-perf")
     add("--cpus", type=int, metavar="N", help="default: 1")
     add("--memory", type=int, metavar="MIB",
         help="beyond what the files take; default: 512")
@@ -167,7 +170,8 @@ def parser() -> argparse.ArgumentParser:
     add("--no-module", action="store_true",
         help="leave the module, $PMUCTR_MODULE, unloaded")
     add("--perf-driver", action=argparse.BooleanOptionalAction,
-        help="arm64: let the kernel's own PMU driver start (default), or not")
+        help="arm64, riscv64: let the kernel's own PMU driver start "
+        "(default), or not")
     add("--kvm", action="store_true",
         help="AMD: load KVM, so that the guest can have guests; see also --el2")
     add("--rapl", action="store_true",

@@ -14,10 +14,12 @@ CPUS = {
     "intel-hybrid": "Skylake-Client,check=off,model=151,level=0x1a",
     "amd": "EPYC-Rome,check=off",
     "amd-v2": "EPYC-Milan,check=off,model=17,xlevel=0x80000022",
+    # With the ids of a SiFive P650.
+    "riscv64": "rv64,sscofpmf=on,mvendorid=0x489,marchid=0x8000000000000208",
 }
 PMU_OPTIONS = {"intel-hybrid": ["pmu-hybrid=on"], "amd-v2": ["pmu-version=2"]}
 # perf assumes that every x86 CPU has at least the counters of the first.
-ODD_COUNTERS = {"arm64": 3, "x86_64": 6}
+ODD_COUNTERS = {"arm64": 3, "riscv64": 4, "x86_64": 6}
 
 # tests/vm/init knows the guest's ports by their numbers, from 1.
 PORTS = ("stdin", "stdout", "stderr", "share", "status")
@@ -38,7 +40,10 @@ SLOW_INITCALLS = """
     hid_bpf_init hid_bpf_struct_ops_init init_subsystem kfunc_init scx_init
     xdp_metadata_init
 """
-ARM_PMU_INITCALLS = ["armv8_pmu_driver_init", "arm_pmu_acpi_init"]
+PMU_INITCALLS = {
+    "arm64": ["armv8_pmu_driver_init", "arm_pmu_acpi_init"],
+    "riscv64": ["pmu_sbi_devinit"],
+}
 
 
 def binary(guest: Guest) -> str:
@@ -47,6 +52,9 @@ def binary(guest: Guest) -> str:
         need(f"qemu-{guest.arch}")
         return name
     need("emulator")
+    if guest.arch == "riscv64":
+        need("riscv64")
+        return str(cached("tests/emulator/build", guest.arch) / name)
     return str(cached("tests/emulator/build") / name)
 
 
@@ -59,7 +67,7 @@ def cpu(guest: Guest) -> str:
         # The Cortex-A57 has no 16K pages.
         model = "neoverse-n1"
     options = [guest.cpu or model]
-    if not guest.stock:
+    if not guest.stock and guest.arch != "riscv64":
         options += ["pmu=on", *PMU_OPTIONS.get(guest.machine, [])]
     if guest.caches:
         options.append("pmu-caches=on")
@@ -76,8 +84,12 @@ def board(guest: Guest) -> list[str]:
             *("-M", "pc", "-global", "PIIX4_PM.disable_s3=0"),
             *("-device", "virtio-serial-pci,max_ports=6,ioeventfd=off"),
         ]
-    machine = "virt,gic-version=3" + ",virtualization=on" * guest.el2
-    result = ["-M", machine, "-device", "virtio-serial-device,max_ports=6"]
+    result = ["-device", "virtio-serial-device,max_ports=6"]
+    if guest.arch == "riscv64":
+        tree = cached("scripts/debian", "unpack", guest.arch, "opensbi")
+        firmware = next(tree.glob("usr/lib/*/opensbi/generic/fw_dynamic.bin"))
+        return [*result, "-M", "virt", "-bios", str(firmware)]
+    result += ["-M", "virt,gic-version=3" + ",virtualization=on" * guest.el2]
     if guest.acpi:
         tree = cached("scripts/debian", "unpack", "arm64", "qemu-efi-aarch64")
         firmware = tree / "usr/share/qemu-efi-aarch64/QEMU_EFI.fd"
@@ -95,9 +107,9 @@ def boot_arguments(guest: Guest) -> str:
             # Checked, ACPI's loop that routes interrupts runs past its timeout.
             words.append("pci=noacpi")
     else:
-        words.append("console=ttyAMA0")
+        words.append("console=tty" + ("AMA0" if guest.arch == "arm64" else "S0"))
         if not guest.perf_driver:
-            skipped += ARM_PMU_INITCALLS
+            skipped += PMU_INITCALLS[guest.arch]
     if guest.acpi:
         words.append("acpi=force")
     # The kernel adds up repeated lists, so --append can extend this one.

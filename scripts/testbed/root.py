@@ -131,7 +131,9 @@ def assemble(guest: Guest, kernel: Kernel, stdin: str) -> Initramfs:
     root.copy("/usr/bin/as-user", TOP / "tests/vm/as-user")
     for module in kernel.modules:
         root.copy(f"/usr/lib/modules/{module.name}", module)
-    add_peer(root, guest.arch, "/opt/peer")
+    # Debian has no PAPI for riscv64.
+    if guest.arch != "riscv64":
+        add_peer(root, guest.arch, "/opt/peer")
     if guest.peer:
         add_peer(root, guest.arch, "/usr")
     else:

@@ -11,7 +11,7 @@ benchmark_case bench_clock, bench_null_call, bench_calls, bench_everyday,
 	bench_two_sets, bench_many_sets, bench_init, bench_timers;
 /* switches.c */
 benchmark_case bench_switch, bench_thread_switch, bench_bystanders,
-	bench_threads;
+	bench_threads, bench_perf_switch, bench_rival_switch, bench_kernel_switch;
 /* stat.c */
 benchmark_case bench_stat, bench_ring;
 /* overflow.c */
@@ -23,5 +23,9 @@ benchmark_case bench_region, bench_everyday_region, bench_many_regions,
 	bench_lengths;
 /* perf_page.c */
 benchmark_case bench_perf_page;
+/* perf_calls.c */
+benchmark_case bench_perf_calls;
+/* Counts the calling thread's user mode. Returns the leader. */
+int open_perf_group(long events);
 
 #endif

@@ -32,6 +32,10 @@ int main(int argc, char **argv)
 		{ "many-regions", bench_many_regions },
 		{ "lengths", bench_lengths },
 		{ "perf-page", bench_perf_page },
+		{ "perf-calls", bench_perf_calls },
+		{ "perf-switch", bench_perf_switch },
+		{ "rival-switch", bench_rival_switch },
+		{ "kernel-switch", bench_kernel_switch },
 		{}
 	};
 

@@ -16,6 +16,7 @@ enum machine {
 	INTEL,
 	AMD,
 	ARM,
+	RISCV,
 	MACHINES
 };
 enum mode {
@@ -46,6 +47,7 @@ static const struct everyday kinds[] = {
 	  PLAIN,
 	  { "PAPI_DP_OPS,PAPI_TOT_CYC,PAPI_TOT_INS",
 	    "FOUR_TERMS,PAPI_TOT_CYC,PAPI_TOT_INS",
+	    "FOUR_TERMS,PAPI_TOT_CYC,PAPI_TOT_INS",
 	    "FOUR_TERMS,PAPI_TOT_CYC,PAPI_TOT_INS" } },
 	{ "six", PLAIN, { INTEL_FOUR TWO, AMD_FOUR TWO, ARM_FOUR TWO } },
 	{ "clock", PLAIN, { "PAPI_TOT_INS,perf::TASK-CLOCK" } },
@@ -55,7 +57,8 @@ static const struct everyday kinds[] = {
 	  MULTIPLEXED,
 	  { INTEL_FOUR "PAPI_L1_DCM,PAPI_L1_ICM,PAPI_L3_TCM,PAPI_BR_CN," TWO,
 	    AMD_FOUR "PAPI_L2_ICM,PAPI_TLB_DM,PAPI_L2_DCH,PAPI_L1_DCA," TWO,
-	    ARM_FOUR "PAPI_VEC_INS,r3e0,r3e1,r3e2," TWO } },
+	    ARM_FOUR "PAPI_VEC_INS,r3e0,r3e1,r3e2," TWO,
+	    INTEL_FOUR "PAPI_L1_DCM,PAPI_L1_ICM,PAPI_TLB_DM,PAPI_BR_CN," TWO } },
 	{}
 };
 
@@ -63,6 +66,8 @@ static enum machine this_machine(void)
 {
 	if (!strcmp(machine_name(), "arm64"))
 		return ARM;
+	if (!strcmp(machine_name(), "riscv64"))
+		return RISCV;
 	return strncmp(machine_name(), "amd", 3) ? INTEL : AMD;
 }
 

@@ -21,6 +21,15 @@ uint64_t now(void)
 	__builtin_ia32_lfence();
 	return __builtin_ia32_rdtsc();
 }
+#elif defined(__riscv)
+/* QEMU's time register has 10 MHz. */
+uint64_t now(void)
+{
+	uint64_t ticks;
+
+	__asm__ volatile("rdtime %0" : "=r"(ticks));
+	return 100 * ticks;
+}
 #else
 uint64_t now(void)
 {

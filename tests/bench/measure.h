@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Timing and output.  Time is in ticks of rdtsc, or on arm64 in nanoseconds;
+ * Timing and output.  Time is in ticks of rdtsc, or elsewhere in nanoseconds;
  * under QEMU's -icount shift=0 either is one instruction.
  */
 #ifndef BENCH_MEASURE_H

@@ -24,6 +24,32 @@ static inline uint64_t read_counter(uint32_t counter)
 {
 	return __builtin_ia32_rdpmc((int)counter);
 }
+#elif defined(__riscv)
+#define FENCE ""
+#define ASK_FOR_USER_ACCESS 0
+
+/* The firmware chooses the counter, and its number is part of the instruction. */
+static inline uint64_t read_counter(uint32_t counter)
+{
+	uint64_t value;
+
+	__asm__ volatile("	.option push\n"
+			 "	.option norvc\n"
+			 "	.option norelax\n"
+			 "	lla	%0, 1f\n"
+			 "	add	%0, %0, %1\n"
+			 "	jr	%0\n"
+			 "1:	.set	number, 0xc00\n"
+			 "	.rept	32\n"
+			 "	csrr	%0, number\n"
+			 "	j	2f\n"
+			 "	.set	number, number + 1\n"
+			 "	.endr\n"
+			 "2:	.option pop"
+			 : "=&r"(value)
+			 : "r"(8UL * counter));
+	return value;
+}
 #else
 #define FENCE "isb"
 #define ASK_FOR_USER_ACCESS 2

@@ -16,13 +16,22 @@
 #define STACK_SIZE (256L * 1024)
 
 static struct gate ping, pong;
+static pid_t partner_process;
 
-static void start_partner(void)
+/* Unless 0, the partner counts that many events too. */
+static pid_t start_partner(long events)
 {
+	pid_t partner;
+
 	gate_init(&ping);
 	gate_init(&pong);
-	if (fork_child())
-		return;
+	partner = fork_child();
+	if (partner)
+		return partner;
+	if (events) {
+		init_library();
+		running_set(events);
+	}
 	use_real_time(true);
 	for (;;) {
 		gate_wait(&ping);
@@ -52,7 +61,7 @@ static struct cost round_trip(void)
 /* Before the library's init, so that all it causes is charged to it. */
 static struct cost plain_round_trip(void)
 {
-	start_partner();
+	partner_process = start_partner(0);
 	wait_for_quiet();
 	return round_trip();
 }
@@ -79,6 +88,35 @@ void bench_switch(long events)
 	struct cost plain = plain_round_trip();
 
 	init_library();
+	report_counted_trip(plain, events);
+}
+
+void bench_perf_switch(long events)
+{
+	struct cost plain = plain_round_trip();
+
+	open_perf_group(events);
+	sleep_ms(HOOK_DELAY_MS);
+	report_cost("switch", share(round_trip(), plain, 1));
+}
+
+/* Neither process may see what the other leaves in the counters. */
+void bench_rival_switch(long events)
+{
+	struct cost plain = plain_round_trip();
+
+	kill_child(partner_process);
+	start_partner(events);
+	init_library();
+	report_counted_trip(plain, events);
+}
+
+void bench_kernel_switch(long events)
+{
+	struct cost plain = plain_round_trip();
+
+	init_library();
+	OK(PAPI_set_domain(PAPI_DOM_ALL));
 	report_counted_trip(plain, events);
 }
 
@@ -192,7 +230,7 @@ void bench_threads(long count)
 	MUST(!setrlimit(RLIMIT_NOFILE, &files));
 	if (machine_is_emulated())
 		MUST(write_setting("/proc/sys/kernel/threads-max", "30000"));
-	start_partner();
+	start_partner(0);
 	sem_init(&arrived, 0, 0);
 	sem_init(&may_count, 0, 0);
 	pthread_attr_init(&attributes);

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "emulator.h"
 #include "machine.h"
 #include "tasks.h"
 
@@ -21,6 +22,7 @@ const char *const tally_names[TALLIES] = {
 	[WRITE_SELECT] = "write-select",
 	[WRITE_FIXED_CONTROL] = "write-fixed-control",
 	[WRITE_GLOBAL_CONTROL] = "write-global-control",
+	[FIRMWARE_CALL] = "firmware-call",
 	[SYSTEM_CALL] = "system-call",
 };
 
@@ -84,6 +86,21 @@ static void count_accesses(double *totals)
 		for (uint32_t i = 0; i < bank->count; i++)
 			sort_out(totals, bank->first + i * bank->stride,
 				 bank->write);
+}
+#elif defined(__riscv)
+#define OVERFLOW_INTERRUPT "riscv-pmu"
+#define TIMER_INTERRUPT "riscv-timer"
+
+/* The firmware's accesses are among them. */
+static void count_accesses(double *totals)
+{
+	uint64_t reads, writes;
+
+	__asm__ volatile("csrr %0, 0xcc0; csrr %1, 0xcc1"
+			 : "=r"(reads), "=r"(writes));
+	totals[READ_COUNTER] = (double)reads;
+	totals[WRITE_SELECT] = (double)writes;
+	totals[FIRMWARE_CALL] = emulator_firmware_calls();
 }
 #else
 #define OVERFLOW_INTERRUPT "arm-pmu"
@@ -153,7 +170,7 @@ long overflow_interrupts(void)
 {
 	long count = interrupts(OVERFLOW_INTERRUPT);
 
-	/* Where arm64 has no PMU driver, the module holds the interrupt. */
+	/* Where the kernel has no PMU driver, the module holds the interrupt. */
 	if (count < 0)
 		count = interrupts("pmuctr");
 	MUST(count >= 0);

@@ -53,6 +53,7 @@ TEST_F(counts, known_loops_on_each_cpu)
 	}
 }
 
+#ifdef MACHINE32
 static int make_program32(uint32_t passes)
 {
 	const size_t size = program32_end - program32;
@@ -118,6 +119,7 @@ TEST_F(counts, program_of_32_bits)
 		  count_program32(variant->event, PASSES + 2) -
 			  count_program32(variant->event, 2));
 }
+#endif
 
 /* It counts too, so that its counters take the place of ours. */
 static void start_competitor(int cpu)
@@ -236,10 +238,10 @@ TEST(many_distinct_encodings)
 		static const enum event aliased[] = { INSTRUCTIONS, BRANCHES,
 						      LOADS, STORES };
 		const uint64_t inverted = 1 << 23;
-		bool arm = machine_is("arm64");
-		enum event event = arm ? aliased[i % 4] : CYCLES;
+		bool x86 = machine_is_x86();
+		enum event event = x86 ? CYCLES : aliased[i % 4];
 		int fd = open_code(
-			arm ? 0x3e0 + i : 0xc0 | inverted | (i + 2) << 24, 0);
+			x86 ? 0xc0 | inverted | (i + 2) << 24 : 0x3e0 + i, 0);
 
 		EXPECT_EQ(PASSES * mixed_loop.per_pass[event],
 			  count_passes(fd, run_mixed, PASSES));

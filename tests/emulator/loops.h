@@ -35,6 +35,8 @@ asm(".pushsection .bss\n"
 
 #ifdef __x86_64__
 #include "loops-x86_64.h"
+#elif defined(__riscv)
+#include "loops-riscv64.h"
 #else
 #include "loops-arm64.h"
 #endif

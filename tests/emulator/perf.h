@@ -47,7 +47,11 @@ static inline uint64_t event_code(enum event event, int cpu)
 	static const uint64_t amd[] = { 0xc0, 0x76, 0xc2, 0xc4, 0x529, 0x629 };
 	static const uint64_t intel[] = { 0xc0,	  0x3c,	  0xc4,
 					  0x20c4, 0x81d0, 0x82d0 };
+	static const uint64_t riscv[] = { 0x265,  0x165,   0x1c000,
+					  0x4000, 0x80200, 0x100400 };
 
+	if (machine_is("riscv"))
+		return riscv[event];
 	if (is_e_core(cpu) && event == TAKEN)
 		return 0xc0c4;
 	if (machine_is("intel"))

@@ -10,6 +10,8 @@
 #include "msr.h"
 #include "registers-x86_64.h"
 #include "faults-x86_64.h"
+#elif defined(__riscv)
+#include "registers-riscv64.h"
 #else
 #include "registers-arm64.h"
 #endif

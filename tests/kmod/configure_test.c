@@ -37,6 +37,8 @@ TEST(info_describes_the_machine)
 	EXPECT_EQ(__builtin_cpu_is("intel") ? PMUCTR_VENDOR_INTEL :
 					      PMUCTR_VENDOR_AMD,
 		  info->vendor);
+#elif defined(__riscv)
+	EXPECT_EQ(PMUCTR_VENDOR_RISCV, info->vendor);
 #else
 	EXPECT_EQ(PMUCTR_VENDOR_ARM, info->vendor);
 #endif

@@ -117,11 +117,13 @@ TEST_F(refused, every_code_bit_outside_the_mask)
 {
 	uint64_t mask = pmu_info()->kinds[0].code_mask;
 	uint64_t code = self->events[0].code;
+	/* Modes, pin control, interrupt, any thread, enable; the filters. */
+	const uint64_t forbidden[] = { [PMUCTR_VENDOR_INTEL] = 0x7b0000,
+				       [PMUCTR_VENDOR_AMD] = 0x7b0000,
+				       [PMUCTR_VENDOR_ARM] = ~0xffffULL,
+				       [PMUCTR_VENDOR_RISCV] = ~0ULL << 58 };
 
-	/* Modes, pin control, interrupt, any thread, enable; Arm's filters. */
-	EXPECT_EQ(0,
-		  mask & (pmu_info()->vendor == PMUCTR_VENDOR_ARM ? ~0xffffULL :
-								    0x7b0000));
+	EXPECT_EQ(0, mask & forbidden[pmu_info()->vendor]);
 	for (int bit = 0; bit < 64; bit++) {
 		if (mask >> bit & 1)
 			continue;

@@ -69,7 +69,7 @@ FIXTURE(firmware)
 
 FIXTURE_SETUP(firmware)
 {
-	REQUIRE(pmu_info()->vendor != PMUCTR_VENDOR_ARM, "x86");
+	REQUIRE(machine_is_x86(), "x86");
 	REQUIRE_GUEST("writing MSRs");
 	self->msrs = open_msrs();
 	REQUIRE(self->msrs >= 0, "the msr driver");

@@ -15,7 +15,7 @@ FIXTURE(nmi)
 
 FIXTURE_SETUP(nmi)
 {
-	REQUIRE(pmu_info()->vendor != PMUCTR_VENDOR_ARM, "x86");
+	REQUIRE(machine_is_x86(), "x86");
 	REQUIRE_EMULATOR("leaps and NMIs");
 	sleep_ms(LATE_NMI_MS);
 	pin_to_cpu(0);

@@ -10,7 +10,7 @@
 #include "tasks.h"
 
 /* The second byte of an x86 code is the unit mask. */
-static const __u16 codes[][COUNT_FLOPS + 1] = {
+static const __u64 codes[][COUNT_FLOPS + 1] = {
 	[PMUCTR_VENDOR_INTEL] = { [COUNT_INSTRUCTIONS] = 0xc0,
 				  [COUNT_CYCLES] = 0x3c,
 				  [COUNT_BRANCHES] = 0xc4,
@@ -27,6 +27,12 @@ static const __u16 codes[][COUNT_FLOPS + 1] = {
 				[COUNT_BRANCHES] = 0x21,
 				[COUNT_LOADS] = 0x06,
 				[COUNT_STORES] = 0x07 },
+	/* The last two are reads and writes of the L1 data cache. */
+	[PMUCTR_VENDOR_RISCV] = { [COUNT_INSTRUCTIONS] = PMUCTR_SBI_EVENT | 2,
+				  [COUNT_CYCLES] = PMUCTR_SBI_EVENT | 1,
+				  [COUNT_BRANCHES] = PMUCTR_SBI_EVENT | 5,
+				  [COUNT_LOADS] = PMUCTR_SBI_EVENT | 0x10000,
+				  [COUNT_STORES] = PMUCTR_SBI_EVENT | 0x10002 },
 };
 
 static void ask_once(unsigned long number, void *argument)
@@ -81,15 +87,25 @@ int general_counters(void)
 	return __builtin_ctzll(~common_counters());
 }
 
+uint64_t counters_that_take(uint64_t code)
+{
+	struct pmuctr_fit fit = { .code = code };
+
+	ask_once(PMUCTR_IOC_FIT, &fit);
+	return fit.counters;
+}
+
 bool has_event(enum count_type type)
 {
 	const struct pmuctr_info *info = pmu_info();
-	__u16 code = codes[info->vendor][type];
+	__u64 code = codes[info->vendor][type];
 
 	if (info->vendor == PMUCTR_VENDOR_ARM)
 		for (__u32 kind = 0; kind < info->kind_count; kind++)
 			if (!(info->kinds[kind].events[0] >> code & 1))
 				return false;
+	if (info->flags & PMUCTR_INFO_FIT && !counters_that_take(code))
+		return false;
 	return code && count_is_available(type);
 }
 
@@ -148,6 +164,41 @@ uint64_t read_counter(int counter)
 uint64_t read_ticks(void)
 {
 	return __builtin_ia32_rdtsc();
+}
+#elif defined(__riscv)
+/* The counter's number is part of the instruction, so jump into a table. */
+uint64_t read_counter(int counter)
+{
+	long index = counter < PMUCTR_FIXED ? counter + 3 :
+					      counter - PMUCTR_FIXED;
+	uint64_t value;
+
+	__asm__ volatile("	.option push\n"
+			 "	.option norvc\n"
+			 "	.option norelax\n"
+			 "	lla	%0, 1f\n"
+			 "	add	%0, %0, %1\n"
+			 "	jr	%0\n"
+			 "1:\n"
+			 "	.set	number, 0xc00\n"
+			 "	.rept	32\n"
+			 "	csrr	%0, number\n"
+			 "	j	2f\n"
+			 "	.set	number, number + 1\n"
+			 "	.endr\n"
+			 "2:	.option pop"
+			 : "=&r"(value)
+			 : "r"(8 * index)
+			 : "memory");
+	return value;
+}
+
+uint64_t read_ticks(void)
+{
+	uint64_t value;
+
+	__asm__ volatile("rdtime %0" : "=r"(value));
+	return value;
 }
 #else
 /* The counter's number is part of the instruction, so jump into a table. */

@@ -17,6 +17,8 @@ __u8 all_kinds(void);
 uint64_t common_counters(void);
 int general_counters(void);
 
+/* Only with PMUCTR_INFO_FIT. */
+uint64_t counters_that_take(uint64_t code);
 bool has_event(enum count_type type);
 /* In user mode, on every kind. */
 struct pmuctr_event general_event(enum count_type type, int counter);

@@ -91,7 +91,7 @@ FIXTURE_VARIANT(onlooker)
 };
 
 FIXTURE_VARIANT_ADD(onlooker, counted_thread){ COUNTED_THREAD };
-/* On Arm no other has access, which leak_test shows. */
+/* Elsewhere no other has access, which leak_test shows. */
 #ifdef __x86_64__
 FIXTURE_VARIANT_ADD(onlooker, uncounted_thread){ UNCOUNTED_THREAD };
 FIXTURE_VARIANT_ADD(onlooker, with_rdpmc_open_to_all){ ANY_PROCESS };

@@ -14,7 +14,7 @@
  */
 static const char *turning_point(void)
 {
-#ifdef __aarch64__
+#ifndef __x86_64__
 	/* No such state here; tasks freeze, and notifiers and drivers run. */
 	return "platform";
 #else

@@ -11,7 +11,15 @@
 #define SETTING "/sys/bus/event_source/devices/cpu/rdpmc"
 #define USUAL_SETTING "1"
 #define COUNTER_FAULT SIGSEGV
+#elif defined(__riscv)
+#define SETTING "/proc/sys/kernel/perf_user_access"
+#define USUAL_SETTING "1"
+#define COUNTER_FAULT SIGILL
+#define NONSENSE "unimp"
+#define READ_A_COUNTER() __asm__ volatile("csrr t0, hpmcounter3" : : : "t0")
 #else
+#define NONSENSE ".inst 0"
+#define READ_A_COUNTER() __asm__ volatile("mrs x0, pmccntr_el0" : : : "x0")
 #define SETTING "/proc/sys/kernel/perf_user_access"
 #define USUAL_SETTING "0"
 #define COUNTER_FAULT SIGILL
@@ -146,19 +154,19 @@ static void read_a_counter(void)
 #else
 static void execute_nonsense(void)
 {
-	__asm__ volatile(".inst 0");
+	__asm__ volatile(NONSENSE);
 }
 
-static void *read_cycle_counter(void *unused)
+static void *read_without_access(void *unused)
 {
-	__asm__ volatile("mrs x0, pmccntr_el0" : : : "x0");
+	READ_A_COUNTER();
 	return NULL;
 }
 
 /* The counting thread's own access comes back at its next switch. */
 static void read_a_counter(void)
 {
-	join_thread(start_thread(read_cycle_counter, NULL));
+	join_thread(start_thread(read_without_access, NULL));
 }
 #endif
 

@@ -7,6 +7,8 @@
 
 #ifdef __x86_64__
 #define RAW_INSTRUCTIONS "r00c0"
+#elif defined(__riscv)
+#define RAW_INSTRUCTIONS "r265"
 #else
 #define RAW_INSTRUCTIONS "r08"
 #endif
@@ -217,7 +219,7 @@ TEST(presets_count_what_they_say)
 TEST(flops_are_counted_by_the_element)
 {
 	start_library();
-#ifndef __x86_64__
+#ifdef __aarch64__
 	if (machine_is_emulated()) {
 		EXPECT_REFUSAL(PAPI_ENOEVNT, "not available",
 			       PAPI_query_event(PAPI_FP_OPS));

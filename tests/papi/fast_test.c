@@ -237,6 +237,9 @@ static int step_through_reads(int (*make)(void))
 
 TEST(a_read_that_is_interrupted_at_every_instruction_ends)
 {
+#ifdef __riscv
+	SKIP(return, "needs PTRACE_SINGLESTEP");
+#endif
 	EXPECT_EQ(0, step_through_reads(with_the_clock));
 }
 

@@ -15,7 +15,7 @@ bool counters_are_wide(void)
 #ifdef __aarch64__
 	return emulator_has("max");
 #else
-	return true;
+	return !emulator_has("pmu-width=40");
 #endif
 }
 

@@ -177,7 +177,7 @@ TEST_F(sums, of_alternating_kernels_keep_their_stores_apart)
 }
 
 /* The emulator counts no arithmetic on Arm. */
-#ifdef __x86_64__
+#ifndef __aarch64__
 TEST_F(sums, of_alternating_kernels_keep_their_flops_apart)
 {
 	const long long passes = KERNEL_INSTRUCTIONS / FLOPS_INSTRUCTIONS;

@@ -26,6 +26,8 @@ static uintptr_t context_pc(const ucontext_t *context)
 {
 #ifdef __x86_64__
 	return context->uc_mcontext.gregs[REG_RIP];
+#elif defined(__riscv)
+	return context->uc_mcontext.__gregs[REG_PC];
 #else
 	return context->uc_mcontext.pc;
 #endif

@@ -110,8 +110,8 @@ none_turns_recording_off() {
 
 # Any PMU here has at most 12 counters, and these are 15 events.
 multiplexed_regions_are_scaled_one_by_one() {
-	PAPI_EVENTS=$(seq 0 13 | awk -v arm="$(uname -m | grep -c aarch64)" '{
-		printf arm ? "r3e%x," : "r%x28000c0,", $1 }')PAPI_TOT_INS
+	PAPI_EVENTS=$(seq 0 13 | awk -v x86="$(uname -m | grep -c x86)" '{
+		printf x86 ? "r%x28000c0," : "r3e%x,", $1 }')PAPI_TOT_INS
 	"$regions" +a -a 2>errors
 	contains errors PAPI_MULTIPLEX=1
 	PAPI_MULTIPLEX=1 "$regions" +a 100000000 -a +b 200000000 -b +c -c 2>errors

@@ -12,9 +12,9 @@
 #include "tasks.h"
 #include "workloads.h"
 
-/* Arm: the emulator gives the four sources eight numbers each. */
-#define ARM_ALIASES 0x3e0
-#define ARM_ALIAS_COUNT 32
+/* Arm and RISC-V: the emulator gives the four sources eight numbers each. */
+#define ALIASES 0x3e0
+#define ALIAS_COUNT 32
 
 /* x86: at most one event happens in an emulated cycle. */
 #define X86_INVERT (1U << 23)
@@ -42,15 +42,10 @@ void spin_instructions(uint64_t count)
 	workload_spin(count / SPIN_INSTRUCTIONS);
 }
 
-static bool is_arm(void)
-{
-	return !strcmp(machine_name(), "arm64");
-}
-
 /* Each source has 3 encodings on x86; the rest are cycles with fewer than n. */
 static enum source source_of(int index)
 {
-	return is_arm() || index < 3 * SOURCES ? index % SOURCES : INSTRUCTIONS;
+	return !machine_is_x86() || index < 3 * SOURCES ? index % SOURCES : INSTRUCTIONS;
 }
 
 void name_event(int index, char *name, size_t size)
@@ -60,10 +55,10 @@ void name_event(int index, char *name, size_t size)
 	int variant = index / SOURCES;
 	unsigned int code;
 
-	if (is_arm()) {
+	if (!machine_is_x86()) {
 		snprintf(name, size, "r%x%s",
-			 ARM_ALIASES + index % ARM_ALIAS_COUNT,
-			 index < ARM_ALIAS_COUNT ? "" : ":u=1:k=0");
+			 ALIASES + index % ALIAS_COUNT,
+			 index < ALIAS_COUNT ? "" : ":u=1:k=0");
 		return;
 	}
 	code = (strstr(machine_name(), "amd") ? amd : intel)[index % SOURCES];

@@ -70,7 +70,7 @@ int add_raw_events(int set, int most)
 	int count;
 
 	for (count = 0; count < most; count++) {
-#ifdef __aarch64__
+#ifndef __x86_64__
 		/* Numbers that the architecture leaves to each core. */
 		snprintf(name, sizeof(name), "r%x", 0x3ff - count);
 #else

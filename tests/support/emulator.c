@@ -93,6 +93,36 @@ void emulator_use_energy(uint64_t microjoules)
 {
 	ask(ENERGY_LEAF, microjoules);
 }
+#elif defined(__riscv)
+#define STALL_INSTRUCTIONS 3
+
+void emulator_leap(uint64_t events)
+{
+	__asm__ volatile("csrw 0x800, %0" : : "r"(events) : "memory");
+}
+
+static void stall(uint64_t turns)
+{
+	__asm__ volatile("1: csrw 0x801, zero; addi %0, %0, -1; bnez %0, 1b"
+			 : "+r"(turns)
+			 :
+			 : "memory");
+}
+
+uint32_t emulator_register_accesses(void)
+{
+	uint64_t reads, writes;
+
+	__asm__ volatile("csrr %0, 0xcc0; csrr %1, 0xcc1"
+			 : "=r"(reads), "=r"(writes));
+	return reads + writes;
+}
+
+/* This machine has no caches. */
+uint64_t emulator_truth(enum truth truth)
+{
+	abort();
+}
 #else
 #define STALL_INSTRUCTIONS 3
 
@@ -135,7 +165,19 @@ uint64_t emulator_truth(enum truth truth)
 		: "memory");
 	return value;
 }
+#endif
 
+uint32_t emulator_firmware_calls(void)
+{
+	uint64_t calls = 0;
+
+#ifdef __riscv
+	__asm__ volatile("csrr %0, 0xcc2" : "=r"(calls));
+#endif
+	return calls;
+}
+
+#ifndef __x86_64__
 void emulator_raise_nmi(void)
 {
 	abort();

@@ -20,6 +20,8 @@ uint64_t emulator_stall_ms(unsigned int milliseconds);
 
 /* Reads and writes of the PMU's registers, on all CPUs, modulo 2^32. */
 uint32_t emulator_register_accesses(void);
+/* Likewise the calls of the SBI's PMU extension, which only RISC-V makes. */
+uint32_t emulator_firmware_calls(void);
 
 /* The first eight are slots of the pipeline, and add up to all of them. */
 enum truth {

@@ -45,6 +45,15 @@ const char *machine_name(void)
 	return guest ? guest : "hardware";
 }
 
+bool machine_is_x86(void)
+{
+#ifdef __x86_64__
+	return true;
+#else
+	return false;
+#endif
+}
+
 bool machine_is_emulated(void)
 {
 	return guest;

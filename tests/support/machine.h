@@ -8,6 +8,8 @@
 /* scripts/vm's name for the machine, such as "amd-v2", or "hardware". */
 const char *machine_name(void);
 
+bool machine_is_x86(void);
+
 /* In a guest of scripts/vm, where a test may do what it likes. */
 bool machine_is_emulated(void);
 bool kernel_is_preempt_rt(void);

@@ -49,6 +49,17 @@ static void point_at_code(const struct vcpu *vcpu)
 	MUST(!ioctl(vcpu->descriptor, KVM_SET_SREGS, &segments));
 	MUST(!ioctl(vcpu->descriptor, KVM_SET_REGS, &registers));
 }
+#elif defined(__riscv)
+/* There is no guest for this architecture. */
+__asm__(".globl guest_code, guest_code_end\nguest_code:\nguest_code_end:");
+
+static void prepare_machine(const struct vcpu *vcpu)
+{
+}
+
+static void point_at_code(const struct vcpu *vcpu)
+{
+}
 #else
 /* The svc goes to offset 0x400 of the vectors, which are at 0. */
 __asm__(".pushsection .rodata\n"
@@ -98,7 +109,8 @@ static void point_at_code(const struct vcpu *vcpu)
 
 bool kvm_is_available(void)
 {
-	return !access("/dev/kvm", R_OK | W_OK);
+	/* Not without a guest to run. */
+	return guest_code_end - guest_code && !access("/dev/kvm", R_OK | W_OK);
 }
 
 bool pmu_filters_guests(void)

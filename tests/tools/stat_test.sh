@@ -160,6 +160,7 @@ every_group_counts_or_says_why_not() {
 
 a_code_counts_only_on_its_own_architecture() {
 	set -- cpu/event=0xc0/ armv8_pmuv3/event=0x8/
+	[ "$PMUCTR_MACHINE" != riscv64 ] || set -- cpu/event=0x265/ "$2"
 	[ "$PMUCTR_MACHINE" != arm64 ] || set -- "$2" "$1"
 	counted -e "$1,$2" work spin 1000000
 	between 2000000 $((2000000 + STARTUP)) "$(total "$1")"

@@ -49,6 +49,7 @@ TEST(ids_give_their_models)
 		INTEL = PMUCTR_VENDOR_INTEL,
 		AMD = PMUCTR_VENDOR_AMD,
 		ARM = PMUCTR_VENDOR_ARM,
+		RISCV = PMUCTR_VENDOR_RISCV,
 	};
 	static const struct {
 		const char *name;
@@ -96,6 +97,13 @@ TEST(ids_give_their_models)
 		{ "ampere1", ARM, 0xc0ac3 },
 		{ "ampere1a", ARM, 0xc0ac4 },
 		{ "arm", ARM, 0x61022 },
+		{ "u74", RISCV, 0x04890007 },
+		{ "bullet07", RISCV, 0x04890a07 },
+		{ "p550", RISCV, 0x04890008 },
+		{ "p650", RISCV, 0x04890208 },
+		{ "c900", RISCV, 0x05b70000 },
+		{ "c900", RISCV, 0x05b70d00 },
+		{ "riscv", RISCV, 0x07100001 },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(models); i++)

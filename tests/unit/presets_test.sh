@@ -140,4 +140,6 @@ check "the manual has AMD's presets" has_table presets.md matrix \
 	zen1 zen2 zen3 zen4 zen5 zen6 amd
 check "the manual has Arm's presets" has_table presets.md matrix \
 	a53 a55 a510 a57 a76 a78 n1 v1 n2 n3 v3 a64fx ampere1
+check "the manual has RISC-V's presets" has_table presets.md matrix \
+	u74 p550 p650 c900 riscv
 finish

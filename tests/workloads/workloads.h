@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Loops whose counts are known, and alike on both architectures.  Each runs
+ * Loops whose counts are known, and alike on all architectures.  Each runs
  * @passes times (at least once) and then returns, which is one instruction,
  * one branch and, on x86, one load.  They touch no memory but the stack.
  */
@@ -27,7 +27,7 @@ void workload_spin_twin(uint64_t passes);
 #define MIXED_TAKEN_BRANCHES 1
 void workload_mixed(uint64_t passes);
 
-/* Three additions of two doubles each, in 128-bit registers. */
+/* Three additions of two doubles each, in 128-bit registers; see riscv.S. */
 #define FLOPS_INSTRUCTIONS 5
 #define FLOPS_VECTOR_INSTRUCTIONS 3
 #define FLOPS_OPERATIONS 6

@@ -29,6 +29,7 @@ const PAPI_hw_info_t *listed_hardware(void)
 		[PMUCTR_VENDOR_INTEL] = { PAPI_VENDOR_INTEL, "GenuineIntel" },
 		[PMUCTR_VENDOR_AMD] = { PAPI_VENDOR_AMD, "AuthenticAMD" },
 		[PMUCTR_VENDOR_ARM] = { PAPI_VENDOR_ARM_ARM, "ARM_ARM" },
+		[PMUCTR_VENDOR_RISCV] = { PAPI_VENDOR_UNKNOWN, "RISC-V" },
 	};
 	static PAPI_hw_info_t other;
 	const struct pc_cpu *cpu = pc_current_cpu();

@@ -51,9 +51,10 @@ static void check_installation(void)
 		printf(LABEL
 		       "it is not installed for Linux %s; install the package pmuctr-dkms, or run 'sudo make dkms-install'\n",
 		       "first", system.release);
-	if (!strcmp(system.machine, "aarch64"))
-		say("note",
-		    "if modprobe says 'Device or resource busy', this kernel's PMU driver cannot lend the PMU; boot with initcall_blacklist=armv8_pmu_driver_init,arm_pmu_acpi_init");
+	if (pc_arch_driver_initcalls())
+		printf(LABEL
+		       "if modprobe says 'Device or resource busy', this kernel's PMU driver cannot lend the PMU; boot with initcall_blacklist=%s\n",
+		       "note", pc_arch_driver_initcalls());
 	pc_sysfs_line(lockdown, sizeof(lockdown),
 		      "/sys/kernel/security/lockdown");
 	pc_sysfs_line(enforced, sizeof(enforced),
@@ -157,16 +158,27 @@ static void name_rivals(void)
 		    "'sudo pmuctr doctor' also sees other users' processes");
 }
 
-static bool check_counting(void)
+static int count_loop(long long *count)
 {
-	bool had_watchdog = pc_sysfs_number(WATCHDOG) == 1;
 	int set = create_set();
-	long long count = 0;
 	int result = PAPI_add_event(set, PAPI_TOT_INS) ?: PAPI_start(set);
 
 	for (volatile int i = 0; i < TRIAL_PASSES; i++)
 		;
-	result = result ?: PAPI_stop(set, &count);
+	return result ?: PAPI_stop(set, count);
+}
+
+static bool check_counting(void)
+{
+	bool had_watchdog = pc_sysfs_number(WATCHDOG) == 1;
+	long long count = 0;
+	int result = count_loop(&count);
+
+	/* A counter with no filter counts both modes or none, and is no fault. */
+	if (result == PAPI_ENOSUPP) {
+		say("note", pmuctr_last_error());
+		result = PAPI_set_domain(PAPI_DOM_ALL) ?: count_loop(&count);
+	}
 	if (result != PAPI_OK) {
 		say_problem(pmuctr_last_error());
 		if (result == PAPI_ECNFLCT)

@@ -4,11 +4,12 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "api/commands.h"
 #include "common/cli.h"
 #include "pmuctr/layout.h"
 
 #define MIN_BOX_WIDTH 3
+/* A wider field would not fit a line bit by bit, and is drawn in hexadecimal. */
+#define MOST_BITS 32
 
 enum line {
 	RANGES,
@@ -30,6 +31,21 @@ static void format_range(char text[static 24], const struct field *field)
 		sprintf(text, "%d:%d", field->high, field->low);
 }
 
+static void format_bits(char text[static MOST_BITS + 1],
+			const struct field *field, uint64_t value)
+{
+	int count = bit_count(field);
+
+	if (count > MOST_BITS) {
+		sprintf(text, "0x%0*" PRIx64, count / 4,
+			field_value(field, value));
+		return;
+	}
+	for (int i = 0; i < count; i++)
+		text[i] = value >> (field->high - i) & 1 ? '1' : '0';
+	text[count] = '\0';
+}
+
 static void draw_line(const char *indent, const struct field *layout,
 		      uint64_t value, enum line line)
 {
@@ -38,11 +54,12 @@ static void draw_line(const char *indent, const struct field *layout,
 
 	fputs(indent, stdout);
 	for (const struct field *field = layout; field->name; field++) {
-		char text[65] = "";
+		char text[MOST_BITS + 1] = "", bits[sizeof(text)];
 		int width, spare;
 
 		format_range(text, field);
-		width = MAX(MAX(MIN_BOX_WIDTH, bit_count(field)),
+		format_bits(bits, field, value);
+		width = MAX(MAX(MIN_BOX_WIDTH, (int)strlen(bits)),
 			    (int)MAX(strlen(field->name), strlen(text)));
 		if (line != RANGES)
 			memset(text, 0, sizeof(text));
@@ -50,8 +67,8 @@ static void draw_line(const char *indent, const struct field *layout,
 			memset(text, '-', width);
 		if (line == NAMES)
 			snprintf(text, sizeof(text), "%s", field->name);
-		for (int i = 0; line == BITS && i < bit_count(field); i++)
-			text[i] = value >> (field->high - i) & 1 ? '1' : '0';
+		if (line == BITS)
+			memcpy(text, bits, sizeof(text));
 
 		spare = width - strlen(text);
 		printf("%*s%c%*s%s", owed, "", edge, spare / 2, "", text);
@@ -96,6 +113,7 @@ void print_set_fields(const struct field *layout, uint64_t value)
 
 void print_counters(enum pmuctr_vendor vendor, uint64_t counters)
 {
+	const char *const *names = family_of(vendor)->dedicated;
 	const char *separator = "";
 
 	for (int first = 0; first < PMUCTR_MAX_COUNTERS; first++) {
@@ -108,12 +126,10 @@ void print_counters(enum pmuctr_vendor vendor, uint64_t counters)
 		fputs(separator, stdout);
 		if (first < PMUCTR_FIXED)
 			printf("%d", first);
-		else if (pc_arch_of(vendor) == PC_ARCH_ARM64)
-			fputs("the cycle counter", stdout);
-		else if (pc_arch_of(vendor) == PC_ARCH_X86)
-			printf("fixed %d", first - PMUCTR_FIXED);
+		else if (*names)
+			fputs(names[first - PMUCTR_FIXED], stdout);
 		else
-			printf("special %d", first - PMUCTR_FIXED);
+			printf("fixed %d", first - PMUCTR_FIXED);
 		if (last > first)
 			printf("-%d", last % PMUCTR_FIXED);
 		separator = ", ";
@@ -124,10 +140,10 @@ void print_counters(enum pmuctr_vendor vendor, uint64_t counters)
 void print_counter_bits(enum pmuctr_vendor vendor, uint64_t value,
 			uint64_t present)
 {
-	if (pc_arch_of(vendor) == PC_ARCH_ARM64 && value >> ARM_CYCLE_BIT & 1)
-		value |= 1ULL << PMUCTR_FIXED;
-	if (!(value & present))
+	uint64_t counters = family_of(vendor)->counters_in(value) & present;
+
+	if (!counters)
 		return;
 	fputs(" counters: ", stdout);
-	print_counters(vendor, value & present);
+	print_counters(vendor, counters);
 }

@@ -32,10 +32,15 @@ static void draw_register(const struct pc_term *term, uint64_t counters)
 	event.counter = __builtin_ctzll(counters);
 	if (!(event.flags & PC_MODES))
 		event.flags |= PMUCTR_EVENT_USER;
-	selector = encode_event(vendor, &event);
+	selector = family_of(vendor)->encode(
+		&pc_current_pmu()->kinds[__builtin_ctz(term->kinds)], &event);
 
 	printf("\n  On %s", event.counter < PMUCTR_FIXED ? "counter " : "");
 	print_counters(vendor, counters);
+	if (!selector.layout) {
+		puts(", which counts it in every mode and has no select register");
+		return;
+	}
 	printf(": %s = %#" PRIx64 "\n\n", selector.name, selector.value);
 	draw_fields(INDENT, selector.layout, selector.value);
 }

@@ -15,6 +15,8 @@
 #define FIXED_USER BIT(1)
 #define FIXED_BITS 4
 
+/* The cycle counter's bit in Arm's enable and overflow registers. */
+#define ARM_CYCLE_BIT 31
 #define ARM_NOT_USER BIT(30)
 #define ARM_NOT_KERNEL BIT(31)
 
@@ -116,7 +118,8 @@ static const struct field arm_user_enable[] = {
 	{}
 };
 
-static struct selector encode_arm(const struct pmuctr_event *event)
+static struct selector encode_arm(const struct pmuctr_kind *kind,
+				  const struct pmuctr_event *event)
 {
 	uint64_t filter =
 		(event->flags & PMUCTR_EVENT_USER ? 0 : ARM_NOT_USER) |
@@ -129,47 +132,89 @@ static struct selector encode_arm(const struct pmuctr_event *event)
 				  filter | event->code };
 }
 
-/* The interrupt is off, as only an event that is armed for overflow has one. */
-static struct selector encode_x86(enum pmuctr_vendor vendor,
-				  const struct pmuctr_event *event)
+static uint64_t arm_counters_in(uint64_t value)
 {
-	bool user = event->flags & PMUCTR_EVENT_USER;
-	bool kernel = event->flags & PMUCTR_EVENT_KERNEL;
-	int fixed = event->counter - PMUCTR_FIXED;
-	uint64_t value;
-
-	if (fixed >= 0) {
-		value = (user ? FIXED_USER : 0) | (kernel ? FIXED_KERNEL : 0);
-		return (struct selector){ "IA32_FIXED_CTR_CTRL",
-					  intel_fixed[fixed],
-					  value << FIXED_BITS * fixed };
-	}
-	value = event->code | X86_ENABLE | (user ? X86_USER : 0) |
-		(kernel ? X86_KERNEL : 0);
-	if (vendor == PMUCTR_VENDOR_AMD)
-		return (struct selector){ "PERF_CTL<n>", amd_select, value };
-	return (struct selector){ "IA32_PERFEVTSEL<n>", intel_select, value };
+	return (value & (BIT(ARM_CYCLE_BIT) - 1)) |
+	       (value >> ARM_CYCLE_BIT & 1) << PMUCTR_FIXED;
 }
 
-struct selector encode_event(enum pmuctr_vendor vendor,
-			     const struct pmuctr_event *event)
+static bool arm_enables(const struct pmuctr_register *live, int counter)
 {
-	static const struct field no_fields[] = { {} };
+	return !strcmp(live->name, "PMCNTENSET_EL0") &&
+	       arm_counters_in(live->value) >> counter & 1;
+}
 
-	switch (pc_arch_of(vendor)) {
-	case PC_ARCH_X86:
-		return encode_x86(vendor, event);
-	case PC_ARCH_ARM64:
-		return encode_arm(event);
-	case PC_ARCH_UNKNOWN:
-		break;
-	}
-	return (struct selector){ "unknown", no_fields, event->code };
+/* The interrupt is off, as only an event that is armed for overflow has one. */
+static uint64_t x86_select(const struct pmuctr_event *event)
+{
+	return event->code | X86_ENABLE |
+	       (event->flags & PMUCTR_EVENT_USER ? X86_USER : 0) |
+	       (event->flags & PMUCTR_EVENT_KERNEL ? X86_KERNEL : 0);
+}
+
+static struct selector encode_intel(const struct pmuctr_kind *kind,
+				    const struct pmuctr_event *event)
+{
+	uint64_t modes = (event->flags & PMUCTR_EVENT_USER ? FIXED_USER : 0) |
+			 (event->flags & PMUCTR_EVENT_KERNEL ? FIXED_KERNEL : 0);
+	int fixed = event->counter - PMUCTR_FIXED;
+
+	if (fixed >= 0)
+		return (struct selector){ "IA32_FIXED_CTR_CTRL",
+					  intel_fixed[fixed],
+					  modes << FIXED_BITS * fixed };
+	return (struct selector){ "IA32_PERFEVTSEL<n>", intel_select,
+				  x86_select(event) };
+}
+
+static struct selector encode_amd(const struct pmuctr_kind *kind,
+				  const struct pmuctr_event *event)
+{
+	return (struct selector){ "PERF_CTL<n>", amd_select, x86_select(event) };
+}
+
+static uint64_t x86_counters_in(uint64_t value)
+{
+	return value;
+}
+
+static bool x86_enables(const struct pmuctr_register *live, int counter)
+{
+	if (counter >= PMUCTR_FIXED)
+		return strstr(live->name, "FIXED_CTR_CTRL") &&
+		       live->value >> FIXED_BITS * (counter - PMUCTR_FIXED) &
+			       (FIXED_USER | FIXED_KERNEL);
+	return live->role == PMUCTR_REGISTER_SELECT &&
+	       live->counter == counter && live->value & X86_ENABLE;
+}
+
+const struct family *family_of(enum pmuctr_vendor vendor)
+{
+	static const struct family intel = { .encode = encode_intel,
+					     .enables = x86_enables,
+					     .counters_in = x86_counters_in };
+	static const struct family amd = { .encode = encode_amd,
+					   .enables = x86_enables,
+					   .counters_in = x86_counters_in };
+	static const struct family arm = { .encode = encode_arm,
+					   .enables = arm_enables,
+					   .counters_in = arm_counters_in,
+					   .dedicated = { "the cycle counter" } };
+	static const struct family *const families[] = {
+		[PMUCTR_VENDOR_INTEL] = &intel,
+		[PMUCTR_VENDOR_AMD] = &amd,
+		[PMUCTR_VENDOR_ARM] = &arm,
+		[PMUCTR_VENDOR_RISCV] = &riscv_family,
+	};
+
+	return families[vendor];
 }
 
 const struct field *register_layout(enum pmuctr_vendor vendor,
 				    const struct pmuctr_register *live)
 {
+	const struct pmuctr_event event = { .counter = live->counter };
+
 	if (strstr(live->name, "FIXED_CTR_CTRL"))
 		return intel_all_fixed;
 	if (!strcmp(live->name, "PMCR_EL0"))
@@ -178,33 +223,15 @@ const struct field *register_layout(enum pmuctr_vendor vendor,
 		return arm_user_enable;
 	if (live->role != PMUCTR_REGISTER_SELECT)
 		return NULL;
-	return encode_event(vendor,
-			    &(struct pmuctr_event){ .counter = live->counter })
-		.layout;
+	return family_of(vendor)->encode(pc_current_pmu()->kinds, &event).layout;
 }
 
 bool is_enabled(enum pmuctr_vendor vendor,
 		const struct pmuctr_register *registers, unsigned int count,
 		int counter)
 {
-	enum pc_arch arch = pc_arch_of(vendor);
-	int fixed = counter - PMUCTR_FIXED;
-
-	for (const struct pmuctr_register *r = registers; r < registers + count;
-	     r++) {
-		if (arch == PC_ARCH_ARM64) {
-			if (!strcmp(r->name, "PMCNTENSET_EL0"))
-				return r->value &
-				       BIT(fixed < 0 ? counter : ARM_CYCLE_BIT);
-		} else if (arch == PC_ARCH_X86 && fixed >= 0) {
-			if (register_layout(vendor, r) == intel_all_fixed)
-				return r->value >> FIXED_BITS * fixed &
-				       (FIXED_USER | FIXED_KERNEL);
-		} else if (arch == PC_ARCH_X86 &&
-			   r->role == PMUCTR_REGISTER_SELECT &&
-			   r->counter == counter) {
-			return r->value & X86_ENABLE;
-		}
-	}
+	for (unsigned int i = 0; i < count; i++)
+		if (family_of(vendor)->enables(&registers[i], counter))
+			return true;
 	return false;
 }

@@ -7,9 +7,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The cycle counter's bit in Arm's enable and overflow registers. */
-#define ARM_CYCLE_BIT 31
-
 /* A layout is an array of these, from the top bit down, ended by no name. */
 struct field {
 	int high;
@@ -31,9 +28,21 @@ struct selector {
 	uint64_t value;
 };
 
-/* How @event is programmed on its counter. */
-struct selector encode_event(enum pmuctr_vendor vendor,
-			     const struct pmuctr_event *event);
+/* One vendor's registers. */
+struct family {
+	/* How @event is programmed on its counter; no layout if it is not. */
+	struct selector (*encode)(const struct pmuctr_kind *kind,
+				  const struct pmuctr_event *event);
+	/* Whether this register says that @counter is switched on. */
+	bool (*enables)(const struct pmuctr_register *live, int counter);
+	/* The counters in a register that has a bit for each. */
+	uint64_t (*counters_in)(uint64_t value);
+	/* The names of the dedicated counters, unless they have only numbers. */
+	const char *dedicated[4];
+};
+
+extern const struct family riscv_family;
+const struct family *family_of(enum pmuctr_vendor vendor);
 
 /* The layout of a live register; NULL if it is a count or a set of counters. */
 const struct field *register_layout(enum pmuctr_vendor vendor,

@@ -7,7 +7,6 @@
  * pointers, which we replace.
  */
 #include <linux/cpuhotplug.h>
-#include <linux/sched/signal.h>
 
 #include "borrow.h"
 #include "pmu.h"
@@ -166,35 +165,6 @@ static void give_back(void)
 	borrowing = false;
 }
 
-static bool has_hardware_event(struct perf_event_context *context)
-{
-	const struct lender *lender;
-	struct perf_event *event;
-
-	list_for_each_entry_rcu(event, &context->event_list, event_entry)
-		for_each_lender(lender)
-			if (event->pmu == &lender->pmu->pmu &&
-			    READ_ONCE(event->state) >= PERF_EVENT_STATE_OFF)
-				return true;
-	return false;
-}
-
-/* A task that perf counts is on no counter while it sleeps, but would lose. */
-static bool perf_follows_a_task(void)
-{
-	struct task_struct *process, *task;
-	bool found = false;
-
-	rcu_read_lock();
-	for_each_process_thread(process, task) {
-		struct perf_event_context *context = perf_context(task);
-
-		found = found || (context && has_hardware_event(context));
-	}
-	rcu_read_unlock();
-	return found;
-}
-
 static int borrow(void)
 {
 	const struct lender *lender;
@@ -207,9 +177,9 @@ static int borrow(void)
 				"another module has hooked the kernel's PMU driver: unload it, or " BOOT_WITHOUT_DRIVER);
 			return -EBUSY;
 		}
+		if (pmuctr_perf_follows_a_task(&lender->pmu->pmu))
+			return -EBUSY;
 	}
-	if (perf_follows_a_task())
-		return -EBUSY;
 
 	borrowing = true;
 	for_each_lender(lender)

@@ -6,12 +6,10 @@
 #include <asm/barrier.h>
 #include <asm/sysreg.h>
 
-#include "cpu.h"
+#include "by_thread.h"
 #include "vcpu.h"
 
 #define PMUCTR_COUNTERS_FLIP true
-#define PMUCTR_KERNEL_ZEROES false
-#define PMUCTR_ACCESS_BY_THREAD true
 
 #define CYCLES_INDEX 31
 /* In every control, since a type may be 0. It never reaches the register. */
@@ -96,7 +94,7 @@ static __always_inline void pmuctr_counters_stop(struct pmuctr_cpu *cpu,
 static __always_inline u64 pmuctr_counter_flip(const struct pmuctr_cpu *cpu,
 					       unsigned int counter)
 {
-	return cpu->counter[counter].flip;
+	return cpu->counter[counter].arch.flip;
 }
 
 /* Taking the exception has synchronised whatever user mode counted. */
@@ -119,6 +117,10 @@ pmuctr_counter_write(struct pmuctr_cpu *cpu, unsigned int counter, s64 start)
 	ON_COUNTER(counter, WRITE_COUNT);
 }
 
+static inline void pmuctr_writes_finish(struct pmuctr_cpu *cpu, u64 counters)
+{
+}
+
 static __always_inline s64 pmuctr_counter_blank(const struct pmuctr_cpu *cpu,
 						unsigned int counter)
 {
@@ -137,33 +139,6 @@ pmuctr_counter_has_room(const struct pmuctr_cpu *cpu, unsigned int counter,
 static inline void pmuctr_overflow_missed(unsigned int counter)
 {
 	write_sysreg(pmuv3_bits(BIT_ULL(counter)), pmovsclr_el0);
-}
-
-/* User access belongs to the thread, and comes only through its slots. */
-static inline bool pmuctr_mm_may_look(const struct task_struct *task)
-{
-	return false;
-}
-
-static inline bool pmuctr_any_mm_may_look(void)
-{
-	return false;
-}
-
-static inline bool pmuctr_mm_may_peek(const struct task_struct *task)
-{
-	return false;
-}
-
-static inline u64 pmuctr_viewer(const struct task_struct *task, u64 by_slots)
-{
-	return by_slots;
-}
-
-static inline bool pmuctr_switch_will_zero(const struct pmuctr_cpu *cpu,
-					   const struct task_struct *next)
-{
-	return false;
 }
 
 /* The return to user mode synchronises this. */

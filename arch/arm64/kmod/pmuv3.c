@@ -114,7 +114,7 @@ static bool pmuv3_cpu_start(struct pmuctr_cpu *cpu)
 	pmuv3_cpu_stop(cpu);
 	for_each_counter(counter, left, kind->counters) {
 		cpu->counter[counter].control = 0;
-		cpu->counter[counter].flip =
+		cpu->counter[counter].arch.flip =
 			wide || counter == PMUCTR_FIXED ? 0 : BIT_ULL(31);
 	}
 	/* A wide counter overflows only if it starts below zero, for a period. */

@@ -45,6 +45,10 @@ pmuctr_counter_write(struct pmuctr_cpu *cpu, unsigned int counter, s64 value)
 		write_count(counter, value);
 }
 
+static inline void pmuctr_writes_finish(struct pmuctr_cpu *cpu, u64 counters)
+{
+}
+
 static __always_inline s64 pmuctr_counter_blank(const struct pmuctr_cpu *cpu,
 						unsigned int counter)
 {

@@ -21,9 +21,11 @@
  * User space chooses the hardware counter of each event, and must know which
  * events need certain counters, a pair or another register. General counters
  * are numbered from 0, dedicated ones from PMUCTR_FIXED: Intel's fixed counter
- * n is PMUCTR_FIXED + n, and Arm's cycle counter is PMUCTR_FIXED. A counter
- * serves one context per task. A context on a CPU also keeps its counters from
- * the contexts of all tasks, as any task may come to run there.
+ * n is PMUCTR_FIXED + n, and Arm's cycle counter is PMUCTR_FIXED. On RISC-V
+ * counter n is hpmcounter(n + 3), cycle is PMUCTR_FIXED and instret is
+ * PMUCTR_FIXED + 2. A counter serves one context per task. A context on a CPU
+ * also keeps its counters from the contexts of all tasks, as any task may come
+ * to run there.
  *
  * CPUs with the same PMU form a kind; most machines have one. Each event names
  * the kinds that it is meant for and rests on the others. Time is reported per
@@ -49,10 +51,11 @@
  *
  * If the read is not valid, try once more and then use PMUCTR_IOC_READ: under a
  * debugger's single steps no attempt ever is. On Arm, read_counter() is mrs and
- * ticks() is CNTVCT_EL0. On x86 they are the low 48 bits of rdpmc, with their
- * sign extended, and rdtsc; the flip is always 0 there. The product has 128
- * bits. The page changes only while the thread is not executing, so the
- * compiler must keep this order but no memory barrier is needed.
+ * ticks() is CNTVCT_EL0; on RISC-V, csrr and rdtime, with no fence. On x86 they
+ * are the low 48 bits of rdpmc, with their sign extended, and rdtsc; the flip is
+ * always 0 there. The product has 128 bits. The page changes only while the
+ * thread is not executing, so the compiler must keep this order but no memory
+ * barrier is needed.
  *
  * The sequence advances at every context switch. It is even only while the
  * context counts, was configured with PMUCTR_CONFIG_USER_READ, and none of the
@@ -140,17 +143,20 @@ enum pmuctr_vendor {
 	PMUCTR_VENDOR_INTEL = 1,
 	PMUCTR_VENDOR_AMD = 2,
 	PMUCTR_VENDOR_ARM = 3,
+	PMUCTR_VENDOR_RISCV = 4,
 };
 
 /**
  * struct pmuctr_kind - the PMU of one kind of CPU
- * @id: Arm: MIDR_EL1. Intel: CPUID.1AH:EAX on a hybrid part. Otherwise 0.
+ * @id: Arm: MIDR_EL1. Intel: CPUID.1AH:EAX on a hybrid part. RISC-V: the low
+ *	16 bits of mvendorid, above those of marchid. Otherwise 0.
  * @version: Intel: the architectural version. AMD: 2 with PerfMonV2, 1 with
- *	the six core counters, else 0. Arm: ID_AA64DFR0_EL1.PMUVer.
+ *	the six core counters, else 0. Arm: ID_AA64DFR0_EL1.PMUVer. RISC-V: 1
+ *	with Sscofpmf, else 0.
  * @counters: the usable counters, one bit each
  * @events: the architectural events that are implemented. Arm: bit n of word 0
  *	is event n, of word 1 event 0x4000 + n. Intel: word 0 is CPUID.0AH:EBX
- *	inverted. AMD: none.
+ *	inverted. AMD and RISC-V: none.
  * @code_mask: the bits that &pmuctr_event.code may hold on a general counter
  */
 struct pmuctr_kind {
@@ -170,6 +176,8 @@ struct pmuctr_kind {
 #define PMUCTR_INFO_FOREIGN (1U << 4)
 /* The kernel tells faults by mode: PMUCTR_USER_FAULTS and _KERNEL_FAULTS count. */
 #define PMUCTR_INFO_FAULT_MODES (1U << 5)
+/* The firmware decides which counters count what: see &struct pmuctr_fit. */
+#define PMUCTR_INFO_FIT (1U << 6)
 
 /**
  * struct pmuctr_info - what this machine offers; all fields are results
@@ -178,7 +186,7 @@ struct pmuctr_kind {
  * @vendor: an &enum pmuctr_vendor
  * @kind_count: how many of @kinds are filled. It grows if a CPU of a new kind
  *	comes online; kinds are never renumbered.
- * @tick_hz: the rate of rdtsc or CNTVCT_EL0; 0 if it is not constant
+ * @tick_hz: the rate of rdtsc, CNTVCT_EL0 or rdtime; 0 if it is not constant
  * @kinds: the kinds of CPU
  */
 struct pmuctr_info {
@@ -200,6 +208,23 @@ struct pmuctr_info {
 struct pmuctr_cpu_kind {
 	__u32 cpu;
 	__u32 kind;
+};
+
+/**
+ * struct pmuctr_fit - on which counters the firmware accepts an event
+ * @code: as &pmuctr_event.code on a general counter
+ * @kind: an index into &pmuctr_info.kinds
+ * @reserved: 0
+ * @counters: result, one bit each; 0 if it refuses the event
+ *
+ * ENOTTY: PMUCTR_INFO_FIT is not set. ENODEV: no CPU of the kind is online.
+ * EBUSY: perf_event is counting on each of them.
+ */
+struct pmuctr_fit {
+	__aligned_u64 code;
+	__u32 kind;
+	__u32 reserved;
+	__aligned_u64 counters;
 };
 
 enum pmuctr_target {
@@ -276,11 +301,14 @@ struct pmuctr_open {
  */
 #define PMUCTR_EVENT_CLOCK (1U << 3)
 
+/* RISC-V: the rest of the code is the event_idx of a generic event of the SBI. */
+#define PMUCTR_SBI_EVENT (1ULL << 56)
+
 /**
  * struct pmuctr_event - one thing to count
  * @code: x86: the event, unit mask, edge, invert and counter mask fields of
- *	the event select register, in place. Arm: the event number. On a
- *	dedicated counter: 0.
+ *	the event select register, in place. Arm: the event number. RISC-V: a raw
+ *	event's 48 bits, or see PMUCTR_SBI_EVENT. On a dedicated counter: 0.
  * @period: events between overflows, below 2^62; 0 for none.
  *	For PMUCTR_TARGET_SELF, or with PMUCTR_CONFIG_RECORD.
  * @counter: the hardware counter. Events may share one if their kinds do not
@@ -387,8 +415,10 @@ struct pmuctr_rota {
  *
  * EINVAL: a bit outside &pmuctr_kind.code_mask, an absent counter, or a counter
  * used twice. EOPNOTSUPP: the event would disturb or see another's, or is
- * AMD's FLOP event without a pair. ENODATA: a hypervisor keeps the event from
- * counting. EACCES: kernel mode or a CPU without the privilege. ENOSPC: another
+ * AMD's FLOP event without a pair. ENODATA: a hypervisor or the firmware keeps
+ * the event from counting. EDOM: the counter has no filter, so the event needs
+ * both modes. ETIME: it has no interrupt, so the event can have no period.
+ * EACCES: kernel mode or a CPU without the privilege. ENOSPC: another
  * context holds a counter, or firmware or a program that writes MSRs has it
  * running. EADDRINUSE: those have every general counter running. EBUSY:
  * perf_event holds the PMU. ENOLCK: the NMI watchdog does, and may not or could
@@ -563,7 +593,7 @@ enum pmuctr_register_role {
  * struct pmuctr_register - one hardware register
  * @name: the vendor's name for it, ended by a zero byte
  * @value: what it holds
- * @address: its MSR number; 0 on Arm
+ * @address: its MSR or CSR number; 0 on Arm
  * @role: an &enum pmuctr_register_role
  * @counter: the counter that it belongs to, unless it is global
  * @reserved: 0
@@ -610,5 +640,6 @@ struct pmuctr_registers {
 #define PMUCTR_IOC_REGISTERS \
 	_IOWR(PMUCTR_IOC_MAGIC, 0x17, struct pmuctr_registers)
 #define PMUCTR_IOC_PACE _IOW(PMUCTR_IOC_MAGIC, 0x18, struct pmuctr_pace)
+#define PMUCTR_IOC_FIT _IOWR(PMUCTR_IOC_MAGIC, 0x2e, struct pmuctr_fit)
 
 #endif /* _UAPI_LINUX_PMUCTR_H */

@@ -27,6 +27,10 @@
 #define EVENT_CONDITIONAL BIT(14)
 #define EVENT_JAL BIT(15)
 #define EVENT_JALR BIT(16)
+#define EVENT_FP_ADD BIT(21)
+#define EVENT_FP_MULTIPLY BIT(22)
+#define EVENT_FP_FUSED BIT(23)
+#define EVENT_FP_DIVIDE BIT(24)
 #define EVENT_MISPREDICTIONS 0x6001
 
 /* Unused classes, for tests that need many distinct events. */
@@ -64,21 +68,30 @@ static struct pmu *pmu_of(CPURISCVState *env)
 	return retire_of(env_cpu(env))->pmu;
 }
 
+/* What is of no other sort passes for integer arithmetic. */
 static uint64_t retired(CPUState *cs, uint64_t sorts)
 {
-	uint64_t loads = retire_total(cs, RETIRE_LOADS);
-	uint64_t stores = retire_total(cs, RETIRE_STORES);
-	uint64_t branches = retire_total(cs, RETIRE_BRANCHES);
 	uint64_t conditional = retire_total(cs, RETIRE_CONDITIONAL_TAKEN) +
 			       retire_total(cs, RETIRE_NOT_TAKEN);
-	uint64_t others = retire_total(cs, RETIRE_INSTRUCTIONS) - loads -
-			  stores - branches;
+	const struct {
+		uint64_t sort, count;
+	} parts[] = {
+		{ EVENT_LOADS, retire_total(cs, RETIRE_LOADS) },
+		{ EVENT_STORES, retire_total(cs, RETIRE_STORES) },
+		{ EVENT_CONDITIONAL, conditional },
+		{ EVENT_JAL, retire_total(cs, RETIRE_BRANCHES) - conditional },
+		{ EVENT_FP_ADD, retire_total(cs, RETIRE_FLOPS_ADD) },
+		{ EVENT_FP_MULTIPLY, retire_total(cs, RETIRE_FLOPS_MULTIPLY) },
+		{ EVENT_FP_FUSED, retire_total(cs, RETIRE_FLOPS_FUSED) },
+		{ EVENT_FP_DIVIDE, retire_total(cs, RETIRE_FLOPS_DIVIDE) },
+	};
+	uint64_t sum = 0, others = retire_total(cs, RETIRE_INSTRUCTIONS);
 
-	return (sorts & EVENT_LOADS ? loads : 0) +
-	       (sorts & EVENT_STORES ? stores : 0) +
-	       (sorts & EVENT_ARITHMETIC ? others : 0) +
-	       (sorts & EVENT_CONDITIONAL ? conditional : 0) +
-	       (sorts & EVENT_JAL ? branches - conditional : 0);
+	for (int i = 0; i < ARRAY_SIZE(parts); i++) {
+		others -= parts[i].count;
+		sum += sorts & parts[i].sort ? parts[i].count : 0;
+	}
+	return sum + (sorts & EVENT_ARITHMETIC ? others : 0);
 }
 
 static uint64_t total_of(CPURISCVState *env, uint64_t event)
@@ -392,5 +405,18 @@ unsigned int riscv_instruction_marks(uint32_t insn)
 
 unsigned int gen_retire_helper(const char *name)
 {
+	static const struct {
+		const char *prefix;
+		enum retire_event event;
+	} arithmetic[] = {
+		{ "fadd_", RETIRE_FLOPS_ADD },	    { "fsub_", RETIRE_FLOPS_ADD },
+		{ "fmul_", RETIRE_FLOPS_MULTIPLY }, { "fdiv_", RETIRE_FLOPS_DIVIDE },
+		{ "fsqrt_", RETIRE_FLOPS_DIVIDE },  { "fmadd_", RETIRE_FLOPS_FUSED },
+		{ "fmsub_", RETIRE_FLOPS_FUSED },   { "fnm", RETIRE_FLOPS_FUSED },
+	};
+
+	for (int i = 0; i < ARRAY_SIZE(arithmetic); i++)
+		if (g_str_has_prefix(name, arithmetic[i].prefix))
+			gen_retire_add(arithmetic[i].event, 1);
 	return 0;
 }

@@ -75,7 +75,7 @@ static void choose_arm_core(const char *pmu, struct spelling *spelling)
 	const char *model = strrchr(pmu, '_') + 1;
 	bool generic = strstr(pmu, "_pmuv3");
 
-	if (on_x86()) {
+	if (pc_current_pmu()->vendor != PMUCTR_VENDOR_ARM) {
 		mark_lacking(spelling, "this is no Arm processor");
 		return;
 	}
@@ -148,7 +148,8 @@ static void take_event(struct terms *terms, const char *text)
 		take_name(terms, text);
 		return;
 	}
-	event = number(terms, "event", text, on_x86() ? 0xfff : 0xffff);
+	event = number(terms, "event", text,
+		       on_x86() ? 0xfff : pc_current_pmu()->kinds->code_mask);
 	if (on_x86() && !amd && event > 0xff)
 		mark_lacking(terms->spelling,
 			     "only AMD has event numbers above 0xff");

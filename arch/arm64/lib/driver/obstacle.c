@@ -24,3 +24,8 @@ const char *pc_arch_obstacle(void)
 		return "the device tree describes no PMU; in a virtual machine, enable the virtual PMU (QEMU: -cpu host,pmu=on)";
 	return NULL;
 }
+
+const char *pc_arch_driver_initcalls(void)
+{
+	return "armv8_pmu_driver_init,arm_pmu_acpi_init";
+}

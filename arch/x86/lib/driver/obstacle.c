@@ -25,3 +25,8 @@ const char *pc_arch_obstacle(void)
 		return NULL;
 	return "this processor shows no PMU that pmuctr can drive; in a virtual machine, enable the virtual PMU (QEMU: -cpu host,pmu=on)";
 }
+
+const char *pc_arch_driver_initcalls(void)
+{
+	return NULL;
+}

@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: BSD-3-Clause
+# What riscv64 lacks: Debian has the architecture only from release 13 on, and
+# no PAPI for it.
+
+ifeq ($(ARCH),riscv64)
+# Debian 13's libraries need a newer C library than Debian 12's compiler has.
+# Guests have it.
+ifneq ($(ARCH),$(HOST_ARCH))
+SYSROOT_LDFLAGS += -Wl,--allow-shlib-undefined
+endif
+
+# These need Debian's PAPI, a 32-bit compiler, or a release that had the port.
+UNBUILT_TESTS += $(addprefix $(BUILD)/tests/,compat/% names/% releases/% \
+	papi/abi% papi/debian_tools% papi/libsde/% papi/released_header% \
+	emulator/papi% kmod/compat_test kmod/programs/caller32)
+endif
