@@ -6,7 +6,7 @@
  *   PMUCTR_USER_REGISTERS		those of <asm/perf_regs.h> that it has
  *   pmuctr_user_register(regs, number)
  *   pmuctr_is_32_bit(regs)		of user mode; its frames are then narrow
- *   pmuctr_frame_pointer(regs)
+ *   pmuctr_frame_pointer(regs)		may read the task's memory
  *   pmuctr_frame_words(frame, narrow)	the address of the caller's frame pointer.
  *					The next word is the return address,
  *   PMUCTR_RETURN_WORD_32		or in a narrow frame the one with this index

@@ -12,5 +12,5 @@ endif
 # These need Debian's PAPI, a 32-bit compiler, or a release that had the port.
 UNBUILT_TESTS += $(addprefix $(BUILD)/tests/,compat/% names/% releases/% \
 	papi/abi% papi/debian_tools% papi/libsde/% papi/released_header% \
-	emulator/papi% kmod/compat_test kmod/programs/caller32)
+	emulator/papi% kmod/compat_test kmod/programs/%32)
 endif

@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A RISC-V task's registers, frames and system calls; see scene.h. */
+#ifndef PMUCTR_FRAME_H
+#define PMUCTR_FRAME_H
+
+#include <linux/compat.h>
+#include <linux/sizes.h>
+#include <linux/uaccess.h>
+#include <asm/perf_regs.h>
+#include <asm/syscall.h>
+
+#define PMUCTR_USER_REGISTERS GENMASK_ULL(PERF_REG_RISCV_T6, PERF_REG_RISCV_PC)
+#define PMUCTR_RETURN_WORD_32 1
+
+#define STACK_ALIGNMENT 16
+#define LARGE_FRAME SZ_256K
+
+static inline bool pmuctr_is_32_bit(struct pt_regs *regs)
+{
+	return is_compat_task();
+}
+
+/* perf numbers them as they are saved. */
+static inline u64 pmuctr_user_register(struct pt_regs *regs,
+				       unsigned int number)
+{
+	return regs_get_register(regs, number * sizeof(long));
+}
+
+/*
+ * GCC's leaf functions save no return address, and put the caller's frame
+ * pointer in its place. Such a frame is passed over, as if the leaf had none.
+ */
+static inline unsigned long pmuctr_frame_pointer(struct pt_regs *regs)
+{
+	const unsigned long __user *frame = (void __user *)regs->s0;
+	unsigned long word;
+
+	if (is_compat_task() || regs->s0 < PAGE_SIZE ||
+	    !IS_ALIGNED(regs->s0, STACK_ALIGNMENT) ||
+	    copy_from_user_nofault(&word, frame - 1, sizeof(word)))
+		return regs->s0;
+	return IS_ALIGNED(word, STACK_ALIGNMENT) &&
+			       word - regs->s0 < LARGE_FRAME ?
+		       word :
+		       regs->s0;
+}
+
+/* The frame pointer is the caller's stack pointer, so the two words are below. */
+static inline unsigned long pmuctr_frame_words(unsigned long frame, bool narrow)
+{
+	return frame - 2 * (narrow ? sizeof(u32) : sizeof(u64));
+}
+
+static inline unsigned long pmuctr_return_address(unsigned long word)
+{
+	return word;
+}
+
+static inline bool pmuctr_user_memory_is_mapped(struct pt_regs *regs)
+{
+	return true;
+}
+
+/* A 32-bit task's calls have the same numbers. */
+static inline int pmuctr_system_call(struct pt_regs *regs)
+{
+	return syscall_get_nr(current, regs);
+}
+
+#endif
