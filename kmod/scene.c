@@ -47,6 +47,9 @@ void pmuctr_scene_in_kernel(struct pmuctr_scene *scene, struct pt_regs *regs,
 static noinline u64 *walk_kernel(struct pmuctr_writer *writer,
 				 struct pt_regs *regs, u64 *to, const u64 *end)
 {
+#ifdef pmuctr_walk_kernel
+	return pmuctr_walk_kernel(regs, to, end);
+#else
 	unsigned long pc = instruction_pointer(regs);
 	unsigned int count, i = 0;
 
@@ -58,6 +61,7 @@ static noinline u64 *walk_kernel(struct pmuctr_writer *writer,
 	while (++i < count && to < end)
 		*to++ = writer->trace[i];
 	return to;
+#endif
 }
 
 /* With page faults off. */

@@ -11,6 +11,8 @@
  *					The next word is the return address,
  *   PMUCTR_RETURN_WORD_32		or in a narrow frame the one with this index
  *   pmuctr_return_address(word)	without any signature
+ *   pmuctr_walk_kernel(regs, to, end)	optional, and then a macro too: in place
+ *					of the kernel's unwinder
  *   pmuctr_user_memory_is_mapped(regs)	in kernel mode: is it the task's own?
  *   pmuctr_system_call(regs)		the number of the call that is ending; for
  *					a 32-bit one, of its like in mappings.c

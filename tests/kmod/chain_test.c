@@ -150,6 +150,9 @@ TEST(a_32_bit_task_has_chains_and_mappings)
 	struct worker *process = start_process();
 	bool mapped = false;
 
+#ifdef __riscv
+	SKIP(return, "needs a compiler of 32-bit programs");
+#endif
 	recording.options.registers = ~0ULL;
 	record_task(&recording, process->tid, 0);
 	recording.context.flags |= PMUCTR_CONFIG_ON_EXEC;

@@ -4,9 +4,11 @@
 #define PMUCTR_FRAME_H
 
 #include <linux/compat.h>
+#include <linux/sched/task_stack.h>
 #include <linux/sizes.h>
 #include <linux/uaccess.h>
 #include <asm/perf_regs.h>
+#include <asm/stacktrace.h>
 #include <asm/syscall.h>
 
 #define PMUCTR_USER_REGISTERS GENMASK_ULL(PERF_REG_RISCV_T6, PERF_REG_RISCV_PC)
@@ -60,6 +62,37 @@ static inline unsigned long pmuctr_return_address(unsigned long word)
 static inline bool pmuctr_user_memory_is_mapped(struct pt_regs *regs)
 {
 	return true;
+}
+
+static inline bool is_kernel_frame(unsigned long frame, unsigned long below)
+{
+	return IS_ALIGNED(frame, STACK_ALIGNMENT) && frame > below &&
+	       object_is_on_stack((void *)frame - sizeof(struct stackframe));
+}
+
+/* The kernel's unwinder does not get from the interrupt's stack to the task's. */
+#define pmuctr_walk_kernel pmuctr_walk_kernel
+static inline u64 *pmuctr_walk_kernel(struct pt_regs *regs, u64 *to,
+				      const u64 *end)
+{
+	unsigned long frame = regs->s0, below = regs->sp;
+
+	*to++ = regs->epc;
+	while (IS_ENABLED(CONFIG_FRAME_POINTER) && to < end &&
+	       is_kernel_frame(frame, below)) {
+		const struct stackframe *words = (struct stackframe *)frame - 1;
+		unsigned long address = READ_ONCE_NOCHECK(words->ra);
+		bool leaf = frame == regs->s0 && is_kernel_frame(address, frame);
+
+		below = frame;
+		frame = leaf ? address : READ_ONCE_NOCHECK(words->fp);
+		address = leaf ? regs->ra : address;
+		/* A function may not have stored its frame yet. */
+		if (address < KERNEL_LINK_ADDR - SZ_2G)
+			break;
+		*to++ = address;
+	}
+	return to;
 }
 
 /* A 32-bit task's calls have the same numbers. */
