@@ -110,6 +110,56 @@ pmuctr_kernel_counter(const struct pmuctr_kernel_origin *origin)
 	return value ^ origin->flip;
 }
 
+#elif defined(CONFIG_RISCV)
+
+#define PMUCTR_KERNEL_JUMP "j"
+
+/* The compiler would reach some objects by way of their neighbours. */
+#define pmuctr_kernel_address(object)                                       \
+	({                                                                  \
+		void *__address;                                            \
+                                                                            \
+		asm volatile("lla %0, %1" : "=r"(__address) : "S"(object)); \
+		__address;                                                  \
+	})
+
+/* A hart reads its CSRs in program order. */
+static __always_inline void pmuctr_kernel_fence(void)
+{
+	barrier();
+}
+
+/* The place in the table below, which begins with cycle, time and instret. */
+static inline unsigned long pmuctr_kernel_selector(unsigned int counter)
+{
+	return (counter < PMUCTR_FIXED ? counter + 3 : counter - PMUCTR_FIXED) *
+	       8;
+}
+
+/* The counter is part of the instruction. */
+static __always_inline u64
+pmuctr_kernel_counter(const struct pmuctr_kernel_origin *origin)
+{
+	u64 value;
+
+	asm volatile(".option push\n"
+		     ".option norvc\n"
+		     ".option norelax\n"
+		     "lla %0, 1f\n"
+		     "add %0, %0, %1\n"
+		     "jr %0\n"
+		     "1: .set .Lpmuctr_csr, 0xc00\n"
+		     ".rept 32\n"
+		     "csrr %0, .Lpmuctr_csr\n"
+		     "j 2f\n"
+		     ".set .Lpmuctr_csr, .Lpmuctr_csr + 1\n"
+		     ".endr\n"
+		     "2: .option pop"
+		     : "=&r"(value)
+		     : "r"(origin->selector));
+	return value ^ origin->flip;
+}
+
 #else
 #error "pmuctr cannot count inside the kernel on this architecture"
 #endif

@@ -5,17 +5,19 @@
 #define MODES (PMUCTR_EVENT_USER | PMUCTR_EVENT_KERNEL)
 #define EVEN_COUNTERS 0x55555555ULL
 #define ALWAYS (-1)
+#define SBI(n) (PMUCTR_SBI_EVENT | (n))
 #define DEDICATED(n) BIT_ULL(PMUCTR_FIXED + (n))
 
 struct architectural {
-	u16 code;
+	u64 code;
 	s8 bit; /* that tells of it in word 0 of &pmuctr_kind.events, or ALWAYS */
 	u64 dedicated;
 };
 
 /*
  * Intel's SDM, "Pre-defined Architectural Performance Events"; AMD's APM,
- * "Performance Monitoring Counters"; the Arm ARM, "Common event numbers".
+ * "Performance Monitoring Counters"; the Arm ARM, "Common event numbers"; the
+ * SBI specification, "Hardware general events".
  */
 static const struct architectural architectural[][PMUCTR_KERNEL_BRANCH_MISSES] = {
 	/* clang-format off */
@@ -26,6 +28,9 @@ static const struct architectural architectural[][PMUCTR_KERNEL_BRANCH_MISSES] =
 				{ 0xc2, ALWAYS }, { 0xc3, ALWAYS } },
 	[PMUCTR_VENDOR_ARM] = { { 0x08, 0x08 }, { 0x11, 0x11, DEDICATED(0) },
 				{ 0x21, 0x21 }, { 0x22, 0x22 } },
+	[PMUCTR_VENDOR_RISCV] = { { SBI(2), ALWAYS, DEDICATED(2) },
+				  { SBI(1), ALWAYS, DEDICATED(0) },
+				  { SBI(5), ALWAYS }, { SBI(6), ALWAYS } },
 	/* clang-format on */
 };
 
@@ -54,11 +59,15 @@ static int resolve(const struct pmuctr_kernel_event *wanted,
 
 	for (i = 0; i < pmuctr_kind_count(); i++) {
 		const struct pmuctr_kind *kind = &pmuctr_kinds[i];
+		u64 accepted;
 
 		if (wanted->kinds ? !(wanted->kinds & BIT(i)) : !kind->counters)
 			continue;
 		event->kinds |= BIT(i);
 		*choices &= kind->counters;
+		if (pmuctr_pmu.fit &&
+		    !pmuctr_pmu.fit(i, event->code, &accepted))
+			*choices &= accepted;
 		if (known && known->bit != ALWAYS &&
 		    !(kind->events[0] & BIT_ULL(known->bit)))
 			*choices &= ~PMUCTR_GENERAL_MASK;

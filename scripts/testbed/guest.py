@@ -62,7 +62,8 @@ def prepare(guest: Guest) -> kernel.Kernel:
     guest.machine = guest.machine or kernel.default_machine(guest.kernel)
     guest.kernel = guest.kernel or kernel.default_name(guest.arch)
     guest.check()
-    need("build", "guest", *["cross"] * (guest.arch != HOST_ARCH))
+    cross = "riscv64" if guest.arch == "riscv64" else "cross"
+    need("build", "guest", *[cross] * (guest.arch != HOST_ARCH))
     result = kernel.find(guest.arch, guest.kernel, guest.kvm, guest.rapl)
     qemu.binary(guest)
     return result

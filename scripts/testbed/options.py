@@ -86,8 +86,8 @@ class Guest:
             raise Error("--caches does not work with --stock or --parallel")
         if self.kvm and not self.machine.startswith("amd"):
             raise Error("--kvm is for AMD machines; on arm64, --el2 has KVM")
-        if self.arch == "riscv64" and (self.stock or self.peer):
-            raise Error("--stock and --peer are not for --machine riscv64")
+        if self.arch == "riscv64" and (self.stock or self.peer or self.caches):
+            raise Error("riscv64 has no --stock, --peer or --caches")
         if self.stock and (self.skid or self.unlike):
             raise Error("--skid and --unlike do not work with --stock")
         if self.stock and self.arch != "arm64" and self.loads_module:

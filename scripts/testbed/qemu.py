@@ -53,7 +53,6 @@ def binary(guest: Guest) -> str:
         return name
     need("emulator")
     if guest.arch == "riscv64":
-        need("riscv64")
         return str(cached("tests/emulator/build", guest.arch) / name)
     return str(cached("tests/emulator/build") / name)
 

@@ -13,6 +13,14 @@
 		     :                                          \
 		     : "i"(passes)                              \
 		     : "eax", "cc", "memory")
+#elif defined(CONFIG_RISCV)
+/* li would take two instructions for a large count, so this counts in 4096s. */
+#define LOOP(passes)                                                 \
+	asm volatile("lui t0, %0\n1: addi t0, t0, -2048\n"           \
+		     "addi t0, t0, -2048\nbnez t0, 1b"               \
+		     :                                               \
+		     : "i"(passes)                                   \
+		     : "t0", "memory")
 #else
 #define LOOP(passes)                                                \
 	asm volatile("mov x9, %0\n1: nop\nsubs x9, x9, #1\nb.ne 1b" \
