@@ -81,10 +81,11 @@ $(ABI)/visible.symbols: $(LIB_A)
 		awk '$$5 != "LOCAL" && $$6 == "DEFAULT" && $$7 != "UND" && \
 			$$1 ~ /^[0-9]+:/ { print "-", "T", $$8 }' | $(abi-symbols)
 
+# A compiler cache replays standard output, but knows no file of -aux-info.
 $(ABI)/declared.symbols: $(filter-out %/sde_lib.h,$(wildcard include/*.h))
 	$(call show,GEN)
 	$(Q)$(CC) $(ALL_CPPFLAGS) $(addprefix -include ,$^) -fsyntax-only \
-		-aux-info $@.all -xc /dev/null
+		-aux-info /dev/stdout -xc /dev/null >$@.all
 	$(Q)sed -En 's|^/\* (\./)?include/.* extern [^(]*[ *](\w+) \(.*|- T \2|p' \
 		$@.all | $(abi-symbols) && rm $@.all
 
