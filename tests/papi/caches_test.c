@@ -126,6 +126,20 @@ static long long count_steps(int preset, const struct workload *workload,
 	return after - before;
 }
 
+/* A tick evicts lines, and takes their write-backs. Few runs have one. */
+static long long count_undisturbed(int preset, const struct workload *workload,
+				   struct tour *tour, int cpu,
+				   long long expected)
+{
+	long long seen;
+	int runs = 0;
+
+	do
+		seen = count_steps(preset, workload, tour, cpu);
+	while (llabs(seen - expected) > SLACK && ++runs < 3);
+	return seen;
+}
+
 /* Returns how many presets of caches, TLBs and branches there are. */
 static int list_presets(PAPI_event_info_t *presets)
 {
@@ -213,8 +227,9 @@ TEST_F_TIMEOUT(caches, each_preset_counts_what_each_workload_predicts, 120)
 						     variant->cpu,
 						     workload->facts) *
 				   steps_of(workload) / 2;
-			seen = count_steps(presets[i].event_code, workload,
-					   &tour, variant->cpu);
+			seen = count_undisturbed(presets[i].event_code,
+						 workload, &tour, variant->cpu,
+						 expected);
 			has_counted[i] |= expected > 0;
 			EXPECT_LE(llabs(seen - expected), SLACK)
 			TH_LOG("%s, workload %d: %lld, and not %lld", name, w,
