@@ -9,10 +9,20 @@ static bool interrupts(struct pmuctr_cpu *cpu, const struct pmuctr_tally *event)
 	       pmuctr_counter_flip(cpu, event->setting.hw.counter);
 }
 
-static void restart(struct pmuctr_cpu *cpu, struct pmuctr_slot *slot,
-		    struct pmuctr_tally *event, struct pt_regs *regs)
+/* One of user mode stands still here, and can be written as it runs. */
+static bool must_stop(const struct pmuctr_tally *event)
+{
+	return !event->setting.period || event->setting.in_kernel ||
+	       event->setting.hw.pair;
+}
+
+static __always_inline void restart(struct pmuctr_cpu *cpu,
+				    struct pmuctr_slot *slot,
+				    struct pmuctr_tally *event,
+				    struct pt_regs *regs)
 {
 	unsigned int counter = event->setting.hw.counter;
+	bool stop = must_stop(event);
 	s64 value;
 
 	/* Its mirror changes only while all of its counters stand. */
@@ -22,21 +32,25 @@ static void restart(struct pmuctr_cpu *cpu, struct pmuctr_slot *slot,
 	}
 	if (slot->page)
 		pmuctr_page_withdraw(slot);
-	pmuctr_counters_stop(cpu, BIT_ULL(counter));
+	if (stop)
+		pmuctr_counters_stop(cpu, BIT_ULL(counter));
 	pmuctr_event_catch_up(cpu, event);
 	value = pmuctr_event_first_value(cpu, slot, event, regs);
 	pmuctr_counter_write(cpu, counter, value);
 	pmuctr_event_start_at(cpu, slot, event, value);
-	pmuctr_counters_run(cpu, BIT_ULL(counter));
+	if (stop)
+		pmuctr_counters_run(cpu, BIT_ULL(counter));
 	pmuctr_page_publish(slot);
 }
 
 /*
  * The sign tells an overflow: perf's NMI handler may have taken the flag. With
- * @missed, the interrupt that it raised is not the one that we are in.
+ * @missed, the interrupt that it raised is not the one that we are in. Sets
+ * @moving if a counter may overflow behind our back.
  */
-static int serve_slots(struct pmuctr_cpu *cpu, struct pt_regs *regs,
-		       bool missed)
+static __always_inline int serve_slots(struct pmuctr_cpu *cpu,
+				       struct pt_regs *regs, bool missed,
+				       bool *moving)
 {
 	struct pmuctr_tally *event;
 	struct pmuctr_slot *slot;
@@ -47,8 +61,10 @@ static int serve_slots(struct pmuctr_cpu *cpu, struct pt_regs *regs,
 			unsigned int counter = event->setting.hw.counter;
 
 			if (!pmuctr_is_running(slot, event) ||
-			    !interrupts(cpu, event) ||
-			    pmuctr_counter_read(cpu, counter) < 0)
+			    !interrupts(cpu, event))
+				continue;
+			*moving |= must_stop(event);
+			if (pmuctr_counter_read(cpu, counter) < 0)
 				continue;
 			restart(cpu, slot, event, regs);
 			if (missed)
@@ -63,15 +79,17 @@ static int serve(struct pmuctr_cpu *cpu, struct pt_regs *regs)
 {
 	const struct pmuctr_kind *kind = pmuctr_this_kind();
 	u64 began = get_cycles();
+	bool moving = false;
 	int served;
 
 	if (!cpu->ready || !kind->counters)
 		return 0;
-	served = serve_slots(cpu, regs, false);
+	served = serve_slots(cpu, regs, false, &moving);
 	/* Last, as in Linux from Haswell on: sooner gives spurious NMIs. */
 	if (pmuctr_pmu.acknowledge) {
 		pmuctr_pmu.acknowledge(kind);
-		served += serve_slots(cpu, regs, true);
+		if (moving)
+			served += serve_slots(cpu, regs, true, &moving);
 	}
 	cpu->spent += get_cycles() - began;
 	return served;
