@@ -40,7 +40,8 @@ static int prove(struct pmuctr_open *target)
 			"counting another process needs the /proc of this PID namespace; " PC_PROC_CURE);
 	snprintf(path, sizeof(path), "/proc/%lld/auxv", id);
 	target->proof = open(path, O_RDONLY | O_CLOEXEC);
-	if (target->proof < 0)
+	/* A kernel thread has none to give, and the module asks for none. */
+	if (target->proof < 0 && errno != EACCES && errno != ESRCH)
 		return pc_driver_fail_target(errno == ENOENT ? -ESRCH : -errno,
 					     target);
 	return PAPI_OK;

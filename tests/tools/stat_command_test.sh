@@ -95,6 +95,15 @@ a_member_counts_only_what_is_theirs() {
 	refuses 125 ptrace as-user member pmuctr stat -p 1 true
 }
 
+a_kernel_thread_is_counted_for_root() {
+	thread=$(grep -lx migration/0 /proc/[0-9]*/comm | cut -d/ -f3)
+	counted -k -e instructions -t "$thread" -- \
+		taskset 1 taskset 2 sleep 0.1
+	[ "$(total instructions)" -gt 0 ]
+	counted -p "$thread" true 2>&1 | grep -q 'kernel thread.*add -k'
+	refuses 125 CAP_PERFMON as-user member pmuctr stat -p "$thread" true
+}
+
 a_list_may_be_typed_loosely() {
 	counted -e ' instructions, Cycles,,instructions' -e PAPI_TOT_INS true
 	same 3 "$(grep -c ,event, csv)"
@@ -202,5 +211,5 @@ check_each the_command_keeps_its_status_and_its_streams \
 	a_list_may_be_typed_loosely runs_that_fail_are_told_and_marked \
 	a_later_failure_keeps_the_earlier_runs a_signal_is_delivered_once \
 	a_full_device_loses_no_report each_rank_keeps_its_report \
-	it_counts_in_a_container
+	it_counts_in_a_container a_kernel_thread_is_counted_for_root
 finish

@@ -177,10 +177,26 @@ void list_holders(const char *file, struct numbers *holders)
 	globfree(&links);
 }
 
+/* Only a task that has memory, and still has it, has this line. */
+static bool has_memory(int tid)
+{
+	return pc_sysfs_field("VmSize", "/proc/%d/status", tid) >= 0;
+}
+
+/* They are kthreadd, which has no parent, and its children. None is a zombie. */
+bool is_kernel_thread(int tid)
+{
+	const int kthreadd = 2;
+
+	return !has_memory(tid) && !has_memory(kthreadd) &&
+	       !pc_sysfs_field("PPid", "/proc/%d/status", kthreadd) &&
+	       (tid == kthreadd ||
+		pc_sysfs_field("PPid", "/proc/%d/status", tid) == kthreadd);
+}
+
 bool task_has_ended(int tid)
 {
-	/* Only a task that still has its memory has this line. */
-	return pc_sysfs_field("VmSize", "/proc/%d/status", tid) < 0;
+	return !has_memory(tid) && !is_kernel_thread(tid);
 }
 
 double seconds_now(void)

@@ -39,6 +39,7 @@ void list_holders(const char *file, struct numbers *holders);
 
 /* Whether the thread has gone, or is a zombie. */
 bool task_has_ended(int tid);
+bool is_kernel_thread(int tid);
 
 /* On the monotonic clock. */
 double seconds_now(void);

@@ -53,6 +53,11 @@ static bool start_source(struct counters *counters, int id, int row)
 	bool no_room = error == PAPI_ENOMEM && attaches(request) &&
 		       inherits(counters);
 
+	if (!error && attaches(request) &&
+	    !(request->modes & PMUCTR_EVENT_KERNEL) && is_kernel_thread(id))
+		warn_user(
+			"%d is a kernel thread, which has no user mode to count; add -k",
+			id);
 	if (!error)
 		counters->sources[counters->source_count++] =
 			(struct source){ .set = set, .row = row };
@@ -115,7 +120,7 @@ void start_counters(struct counters *counters, int child)
 	else
 		start_sources(counters, &(struct numbers){ &child, 1 }, NULL);
 	if (!counters->source_count)
-		die("the process has ended, or is a kernel thread");
+		die("the process has ended");
 
 	start_gauges(counters);
 	if (request->breakdown == PER_THREAD) {
