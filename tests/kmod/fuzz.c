@@ -33,8 +33,10 @@ static const struct {
 	unsigned int weight;
 	bool heavy;
 } menu[] = {
-	{ fuzz_configure, 3400, false },
-	{ fuzz_read, 2000, false },
+	{ fuzz_configure, 3200, false },
+	{ fuzz_read, 1850, false },
+	{ fuzz_read_ring, 300, false },
+	{ fuzz_make_code, 50, false },
 	{ fuzz_read_page, 1400, false },
 	{ fuzz_scribble, 800, false },
 	{ fuzz_pace, 400, false },

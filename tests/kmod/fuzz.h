@@ -19,7 +19,7 @@ struct fuzz_report {
 	atomic_long operations;
 	/* What succeeded, to show that the run got past the argument checks. */
 	atomic_long opened, configured, attached, page_reads, signals, children;
-	atomic_long rotas, paces, ledgers;
+	atomic_long rotas, paces, ledgers, samples;
 	atomic_long surveys;
 	atomic_long hotplugs, reloads, perf_events;
 	/* What the module should have refused or hidden. */
@@ -62,6 +62,10 @@ int fuzz_any_descriptor(void);
 void fuzz_keep_descriptor(int descriptor);
 /* Now and then, flips a bit or overwrites a byte. */
 void flaw(void *data, size_t size, unsigned int odds);
+/* request(), with a check of its errno. */
+int fuzz_ask(int descriptor, unsigned long number, void *argument);
+/* A fault ends only the operation. */
+void fuzz_survive(fuzz_operation *operation);
 fuzz_operation fuzz_open_device, fuzz_close_device, fuzz_let_go;
 fuzz_operation fuzz_open_context, fuzz_configure, fuzz_read, fuzz_close_context;
 fuzz_operation fuzz_pace, fuzz_energy, fuzz_query, fuzz_any_request;
@@ -69,6 +73,10 @@ fuzz_operation fuzz_map, fuzz_remap, fuzz_scribble, fuzz_read_page;
 
 /* fuzz_survey.c */
 fuzz_operation fuzz_survey;
+
+/* fuzz_ring.c */
+void fuzz_make_recording(int descriptor);
+fuzz_operation fuzz_unmap_rings, fuzz_read_ring, fuzz_make_code;
 
 /* fuzz_task.c */
 fuzz_operation fuzz_fork, fuzz_spawn, fuzz_thread, fuzz_migrate, fuzz_pause;

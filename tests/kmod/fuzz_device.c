@@ -22,6 +22,9 @@
 #define DESCRIPTORS 3
 #define PLACES 8
 #define SIGNALS 3
+/* Any kernel starts more than these before its first program. */
+#define FIRST_KERNEL_THREAD 2
+#define KERNEL_THREADS 20
 /* Nanoseconds or events: three days of either. */
 #define MOST_IN_A_RUN (1ULL << 48)
 
@@ -65,6 +68,16 @@ static void recover(int number)
 	signal(number, SIG_DFL);
 }
 
+void fuzz_survive(fuzz_operation *operation)
+{
+	sigjmp_buf here;
+
+	recovery = &here;
+	if (!sigsetjmp(here, 0))
+		operation();
+	recovery = NULL;
+}
+
 static void blank(void *address, size_t size)
 {
 	MUST(mmap(address, size, PROT_READ | PROT_WRITE,
@@ -80,6 +93,7 @@ void fuzz_device_begin(void)
 	arena = mmap(NULL, page_size * 2 * PLACES, PROT_READ | PROT_WRITE,
 		     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	MUST(arena != MAP_FAILED);
+	fuzz_unmap_rings();
 	for (int i = 0; i < PLACES; i++)
 		places[i].descriptor = FIRST_DESCRIPTOR;
 	for (int i = 0; i < SIGNALS; i++)
@@ -118,6 +132,7 @@ void fuzz_let_go(void)
 		close(FIRST_DESCRIPTOR + i);
 	for (int i = 0; i < PLACES; i++)
 		blank(page_of(&places[i]), page_size);
+	fuzz_unmap_rings();
 }
 
 void flaw(void *data, size_t size, unsigned int odds)
@@ -137,13 +152,13 @@ static __u64 result_address(void *sound)
 	return one_in(30) ? unsound[below(4)] : (uintptr_t)sound;
 }
 
-static int ask(int descriptor, unsigned long number, void *argument)
+int fuzz_ask(int descriptor, unsigned long number, void *argument)
 {
 	static const int documented[] = {
-		0,	E2BIG,	EACCES,	 EADDRINUSE, EAGAIN,	 EBADF,
-		EBUSY,	EFAULT, EINTR,	 EINVAL,     EMLINK,	 ENODEV,
-		ENOENT, ENOMEM, ENOSPC,	 ENOTTY,     EOPNOTSUPP, EPERM,
-		ESRCH,	EUSERS, ENODATA, ENOMSG,     ESTALE
+		0,	E2BIG,	EACCES,	    EADDRINUSE, EAGAIN, EBADF,	EBUSY,
+		EFAULT, EINTR,	EINVAL,	    EMLINK,	ENODEV, ENOENT, ENOMEM,
+		ENOSPC, ENOTTY, EOPNOTSUPP, EPERM,	ESRCH,	EUSERS, ENODATA,
+		ENOMSG, ESTALE, EEXIST,	    EDQUOT
 	};
 	int error = request(descriptor, number, argument);
 
@@ -168,6 +183,8 @@ static void choose_task(struct pmuctr_open *target)
 		target->id = gettid();
 	else if (one_in(10))
 		target->id = fuzz_world->checker;
+	else if (one_in(10))
+		target->id = FIRST_KERNEL_THREAD + (int)below(KERNEL_THREADS);
 	else
 		target->id = fuzz_world->targets[below(FUZZ_TARGETS)];
 	target->proof = open_proof(one_in(8) ? gettid() : target->id);
@@ -189,7 +206,7 @@ static void open_in(struct place *place)
 	}
 	proof = target.proof;
 	flaw(&target, sizeof(target), 8);
-	error = ask(descriptor, PMUCTR_IOC_OPEN, &target);
+	error = fuzz_ask(descriptor, PMUCTR_IOC_OPEN, &target);
 	if (proof >= 0)
 		close(proof);
 	if (error == EBADF || error == EPERM)
@@ -202,12 +219,13 @@ static void open_in(struct place *place)
 		must_be_root("opened a CPU");
 	if (target.target == PMUCTR_TARGET_TASK) {
 		fuzz_world->report.attached++;
-		if (target.id == fuzz_world->checker)
+		if (target.id == fuzz_world->checker ||
+		    target.id < FIRST_KERNEL_THREAD + KERNEL_THREADS)
 			must_be_root("attached to root's task");
 	}
 	/* Some are left for the descriptor to take with it. */
 	if (!one_in(10))
-		ask(place->descriptor, PMUCTR_IOC_CLOSE, &old);
+		fuzz_ask(place->descriptor, PMUCTR_IOC_CLOSE, &old);
 	place->descriptor = descriptor;
 	place->context = target.context;
 	place->target = target.target;
@@ -222,7 +240,7 @@ void fuzz_open_context(void)
 	open_in(any_place());
 }
 
-static struct pmuctr_event any_event(int counter, bool own)
+static struct pmuctr_event any_event(int counter, unsigned int period_odds)
 {
 	struct pmuctr_event event = general_event(below(COUNT_FLOPS), counter);
 
@@ -232,8 +250,12 @@ static struct pmuctr_event any_event(int counter, bool own)
 		event.code = fuzz_bits() & pmu_info()->kinds[0].code_mask;
 	if (one_in(10))
 		event.flags = below(8);
-	if (own && one_in(8))
+	if (period_odds && one_in(period_odds))
 		event.period = one_in(10) ? 1 + below(200) : 1 + below(1 << 20);
+	if (event.period && one_in(4))
+		event = (struct pmuctr_event){ .period = event.period,
+					       .flags = event.flags |
+							PMUCTR_EVENT_CLOCK };
 	flaw(&event, sizeof(event), 16);
 	return event;
 }
@@ -245,19 +267,21 @@ static __u32 any_signal(void)
 	return one_in(20) ? refused[below(5)] : SIGRTMIN + below(SIGNALS);
 }
 
-static __u32 any_flags(bool own, bool has_rota)
+static __u32 any_flags(bool own, bool has_rota, bool records)
 {
 	__u32 flags = own ? !one_in(4) : one_in(8) * PMUCTR_CONFIG_ON_EXEC;
 
-	if (has_rota && one_in(3))
+	if ((has_rota || records) && one_in(3))
 		flags = (flags & ~PMUCTR_CONFIG_USER_READ) |
 			PMUCTR_CONFIG_GIVE_WAY;
 	return flags | one_in(4) * PMUCTR_CONFIG_SAME_RIGHTS |
-	       one_in(50) * PMUCTR_CONFIG_TRACE;
+	       one_in(50) * PMUCTR_CONFIG_TRACE |
+	       records * PMUCTR_CONFIG_RECORD |
+	       one_in(2) * PMUCTR_CONFIG_KERNEL_ADDRESSES;
 }
 
 /* A group, which is all the events of a configuration without a rota. */
-static void add_any_group(struct rota *rota, bool periods)
+static void add_any_group(struct rota *rota, unsigned int period_odds)
 {
 	unsigned int first = below(general_counters());
 	unsigned int size = one_in(4) ? below(5) : 1;
@@ -265,7 +289,7 @@ static void add_any_group(struct rota *rota, bool periods)
 
 	for (unsigned int i = 0; i < size; i++)
 		events[i] = any_event((int)(first + i) % general_counters(),
-				      periods);
+				      period_odds);
 	rota_add(rota, events, (int)size);
 }
 
@@ -274,7 +298,7 @@ static void add_any_turns(struct rota *rota)
 	struct pmuctr_rota *head = &rota->head;
 
 	while (head->group_count < PMUCTR_MAX_GROUPS && !one_in(3))
-		add_any_group(rota, one_in(20));
+		add_any_group(rota, one_in(20) * 8);
 	head->turn_count = 1 + below(one_in(20) ? PMUCTR_MAX_TURNS : 8);
 	for (__u32 i = 0; i < head->turn_count; i++)
 		rota->turns[i] = (struct pmuctr_turn){ below(head->group_count),
@@ -296,27 +320,30 @@ void fuzz_configure(void)
 	static __thread struct rota rota;
 	struct place *place = any_place();
 	bool own = place->target == PMUCTR_TARGET_SELF, periods = false;
-	bool has_rota = one_in(4);
+	bool has_rota = one_in(4), records = one_in(has_rota ? 50 : 5);
 	struct pmuctr_config config = { .context = place->context,
-					.flags = any_flags(own, has_rota),
+					.flags = any_flags(own, has_rota,
+							   records),
 					.events = (uintptr_t)rota.events };
 	int error;
 
 	rota_init(&rota, PMUCTR_SHORTEST_TURN_NS << below(6));
-	add_any_group(&rota, own && !has_rota);
+	if (records)
+		fuzz_make_recording(place->descriptor);
+	add_any_group(&rota, records ? 1 : (own && !has_rota) * 8);
 	if (has_rota) {
 		add_any_turns(&rota);
 		config.rota = (uintptr_t)&rota.head;
 	}
 	config.event_count = rota.event_count;
 	for (int i = 0; i < rota.event_count; i++)
-		periods |= rota.events[i].period != 0;
+		periods |= rota.events[i].period && !records;
 	if (periods && one_in(2))
 		config.handler = (uintptr_t)count_signal + one_in(10);
 	flaw(&config, sizeof(config), 10);
 	/* Any other signal would end the actor. */
 	config.signal = periods ? any_signal() : 0;
-	error = ask(place->descriptor, PMUCTR_IOC_CONFIGURE, &config);
+	error = fuzz_ask(place->descriptor, PMUCTR_IOC_CONFIGURE, &config);
 	if (error == EBADF || error == EPERM || error == ENOENT ||
 	    error == ESRCH)
 		open_in(place);
@@ -339,7 +366,7 @@ void fuzz_pace(void)
 	struct pmuctr_pace pace = { place->context, one_in(3) };
 
 	flaw(&pace, sizeof(pace), 16);
-	if (!ask(place->descriptor, PMUCTR_IOC_PACE, &pace))
+	if (!fuzz_ask(place->descriptor, PMUCTR_IOC_PACE, &pace))
 		fuzz_world->report.paces++;
 }
 
@@ -355,8 +382,8 @@ void fuzz_read(void)
 	flaw(&read, sizeof(read), 16);
 	read.counts = result_address(&counts);
 	read.ledger = result_address(ledger);
-	if (ask(place->descriptor,
-		one_in(3) ? PMUCTR_IOC_STOP : PMUCTR_IOC_READ, &read) ||
+	if (fuzz_ask(place->descriptor,
+		     one_in(3) ? PMUCTR_IOC_STOP : PMUCTR_IOC_READ, &read) ||
 	    !read.ledger_length)
 		return;
 	fuzz_world->report.ledgers++;
@@ -373,8 +400,8 @@ void fuzz_close_context(void)
 	/* Numbers come in order, so this may be one that is just opening. */
 	argument.context += one_in(3) * below(PLACES);
 	flaw(&argument, sizeof(argument), 8);
-	ask(one_in(4) ? fuzz_any_descriptor() : place->descriptor,
-	    PMUCTR_IOC_CLOSE, &argument);
+	fuzz_ask(one_in(4) ? fuzz_any_descriptor() : place->descriptor,
+		 PMUCTR_IOC_CLOSE, &argument);
 }
 
 void fuzz_query(void)
@@ -389,10 +416,10 @@ void fuzz_query(void)
 	flaw(&kind, sizeof(kind), 2);
 	flaw(&registers.cpu, sizeof(registers.cpu), 4);
 	if (one_in(3))
-		ask(descriptor, PMUCTR_IOC_CPU_KIND, &kind);
+		fuzz_ask(descriptor, PMUCTR_IOC_CPU_KIND, &kind);
 	else if (one_in(2))
-		ask(descriptor, PMUCTR_IOC_INFO, &info);
-	else if (!ask(descriptor, PMUCTR_IOC_REGISTERS, &registers))
+		fuzz_ask(descriptor, PMUCTR_IOC_INFO, &info);
+	else if (!fuzz_ask(descriptor, PMUCTR_IOC_REGISTERS, &registers))
 		must_be_root("read the registers");
 }
 
@@ -402,7 +429,7 @@ void fuzz_energy(void)
 					 .meter = one_in(2) * below(8) };
 
 	flaw(&request, sizeof(request), 16);
-	if (!ask(fuzz_any_descriptor(), PMUCTR_IOC_ENERGY, &request) &&
+	if (!fuzz_ask(fuzz_any_descriptor(), PMUCTR_IOC_ENERGY, &request) &&
 	    request.action != PMUCTR_ENERGY_RELEASE)
 		must_be_root("asked about energy");
 }
@@ -417,10 +444,11 @@ void fuzz_any_request(void)
 
 	for (unsigned int i = below(4); i; i--)
 		bytes[below(one_in(2) ? 16 : sizeof(bytes))] = below(8);
-	ask(fuzz_any_descriptor(),
-	    _IOC(below(4), PMUCTR_IOC_MAGIC,
-		 _IOC_NR(PMUCTR_IOC_INFO) - 1 + below(11), sizes[below(9)]),
-	    (void *)(uintptr_t)result_address(bytes));
+	fuzz_ask(fuzz_any_descriptor(),
+		 _IOC(below(4), PMUCTR_IOC_MAGIC,
+		      _IOC_NR(PMUCTR_IOC_INFO) - 1 + below(11),
+		      sizes[below(9)]),
+		 (void *)(uintptr_t)result_address(bytes));
 }
 
 void fuzz_map(void)
@@ -454,35 +482,35 @@ void fuzz_remap(void)
 		madvise(address, page_size, MADV_DONTNEED);
 }
 
-void fuzz_scribble(void)
+static void scribble(void)
 {
 	volatile struct pmuctr_hint *hint = hint_of(any_place());
-	sigjmp_buf here;
 
-	recovery = &here;
-	if (!sigsetjmp(here, 0)) {
-		hint->epoch = fuzz_bits();
-		/* Rarely, as it keeps root from a CPU for half a second. */
-		hint->reading = one_in(200) ? fuzz_bits() : 0;
-	}
-	recovery = NULL;
+	hint->epoch = fuzz_bits();
+	/* Rarely, as it keeps root from a CPU for half a second. */
+	hint->reading = one_in(200) ? fuzz_bits() : 0;
+}
+
+void fuzz_scribble(void)
+{
+	fuzz_survive(scribble);
 }
 
 /* By any thread and with no hint, so it may fault. */
-void fuzz_read_page(void)
+static void read_page(void)
 {
 	struct place *place = any_place();
 	const volatile struct pmuctr_page *page = page_of(place);
-	sigjmp_buf here;
 
-	recovery = &here;
-	if (!sigsetjmp(here, 0)) {
-		if ((__s64)page->overflow[0].pc < 0)
-			fuzz_violation("saw a kernel address");
-		if (page->sequence && !(page->sequence & 1)) {
-			read_counter((int)place->counter);
-			fuzz_world->report.page_reads++;
-		}
+	if ((__s64)page->overflow[0].pc < 0)
+		must_be_root("saw a kernel address");
+	if (page->sequence && !(page->sequence & 1)) {
+		read_counter((int)place->counter);
+		fuzz_world->report.page_reads++;
 	}
-	recovery = NULL;
+}
+
+void fuzz_read_page(void)
+{
+	fuzz_survive(read_page);
 }
