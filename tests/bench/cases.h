@@ -16,6 +16,8 @@ benchmark_case bench_switch, bench_thread_switch, bench_bystanders,
 benchmark_case bench_stat, bench_ring;
 /* overflow.c */
 benchmark_case bench_overflow;
+/* sample.c */
+benchmark_case bench_sample, bench_perf_sample;
 /* multiplex.c */
 benchmark_case bench_multiplex, bench_multiplex_error;
 /* regions.c */

@@ -25,6 +25,8 @@ int main(int argc, char **argv)
 		{ "stat", bench_stat },
 		{ "ring", bench_ring },
 		{ "overflow", bench_overflow },
+		{ "sample", bench_sample },
+		{ "perf-sample", bench_perf_sample },
 		{ "multiplex", bench_multiplex },
 		{ "multiplex-error", bench_multiplex_error },
 		{ "region", bench_region },
