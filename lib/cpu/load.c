@@ -155,6 +155,26 @@ uint32_t pc_load_flags(const struct pc_set *set, unsigned int software)
 	return flags;
 }
 
+/* Puts the armed clocks after the terms, which the set has to itself. */
+static int add_clocks(const struct pc_set *set, struct pmuctr_config *config)
+{
+	const struct pc_cpu_part *cpu = pc_cpu_part(set);
+
+	for (int i = 0; i < set->event_count; i++) {
+		struct pmuctr_event clock = { .flags = PMUCTR_EVENT_CLOCK |
+						       pc_cpu_modes(cpu) };
+
+		if (pc_event_is_clock(set->events[i].event))
+			clock.period = set->watcher->period(set, i);
+		if (!clock.period)
+			continue;
+		if (config->event_count == PMUCTR_MAX_EVENTS)
+			return -E2BIG;
+		cpu->thread->loaded.assignment[config->event_count++] = clock;
+	}
+	return 0;
+}
+
 /* Loads the set after the @first events that the thread has loaded already. */
 static int load(struct pc_set *set, int first, struct pmuctr_config *config)
 {
@@ -174,7 +194,10 @@ static int load(struct pc_set *set, int first, struct pmuctr_config *config)
 		}
 		config->events = (uintptr_t)loaded->assignment;
 	}
-	error = pc_driver_configure(&cpu->context, config);
+	error = config->signal && direct->software ? add_clocks(set, config) :
+						     0;
+	if (!error)
+		error = pc_driver_configure(&cpu->context, config);
 	if (loaded) {
 		loaded->count =
 			!error && direct->stays ? (int)config->event_count : 0;
@@ -214,6 +237,8 @@ int pc_load(struct pc_set *set)
 	if (set->watcher && set->watcher->signal) {
 		config.signal = set->watcher->signal;
 		config.handler = set->watcher->handler;
+		if (direct->kernel || direct->software)
+			config.flags |= PMUCTR_CONFIG_KERNEL_ADDRESSES;
 	}
 	if (pc_unlikely(direct->displaced))
 		reassign(set, 0);

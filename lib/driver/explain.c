@@ -45,6 +45,8 @@ static const struct explanation context_errors[] = {
 	  "the counter of one of the events cannot interrupt (on RISC-V that takes Sscofpmf, and another counter than cycle or instret); sample by a clock, or with PAPI_OVERFLOW_FORCE_SW" },
 	{ EINVAL, PAPI_EINVAL,
 	  "the module refuses the code or the counter of an event; 'pmuctr explain' shows what is sent" },
+	{ E2BIG, PAPI_ECOUNT,
+	  "the set's counters and its armed clocks are more than the module takes at once; count fewer events" },
 	{ EAGAIN, PAPI_ECNFLCT,
 	  "these counts must be hidden from a thread that is halted in the middle of reading its own; let it continue, and try again" },
 	{ ESRCH, PAPI_ECLOST,
@@ -132,7 +134,7 @@ int pc_driver_fail_target(int error, const struct pmuctr_open *request)
 	if (is_task && (error == -EACCES || error == -EPERM))
 		return pc_fail_because(
 			PAPI_EPERM,
-			"counting thread %d needs the right to ptrace it; run as its user, or as root",
+			"counting thread %d needs the right to ptrace it, or for a kernel thread CAP_PERFMON; run as its user, or as root",
 			request->id);
 	if (error == -EACCES)
 		return pc_fail_because(

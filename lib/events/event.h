@@ -108,6 +108,12 @@ void pc_events_shutdown(void);
  */
 int pc_event_resolve(int code, const struct pc_event **event);
 
+/* Its value is the running time, as that of perf::TASK-CLOCK is. */
+static inline bool pc_event_is_clock(const struct pc_event *event)
+{
+	return !event->term_count && event->weighted && event->time_weight == 1;
+}
+
 /*
  * The value of @event, where its term i has counted counts[term_index[i]], or
  * counts[i] if @term_index is NULL. @software may be NULL if it uses none. Pass

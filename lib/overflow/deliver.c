@@ -31,12 +31,14 @@ static void update_from_counters(const struct pc_set *set, struct pc_trap *trap)
 	const struct pc_set_event *event = &set->events[trap->index];
 	const volatile struct pmuctr_overflow *overflows =
 		set->component->overflows(set);
+	int terms = event->event->term_count;
 	uint64_t raised = 0, lost = 0;
 
-	/* An armed event has several terms only on unlike CPUs: one a kind. */
-	for (int i = 0; i < event->event->term_count; i++) {
+	/* An armed event has one term for each kind of CPU; a clock has none. */
+	for (int i = 0; i < (terms ?: 1); i++) {
 		const volatile struct pmuctr_overflow *overflow =
-			&overflows[event->term_index[i]];
+			&overflows[terms ? event->term_index[i] :
+					   pc_set_clock_place(set, trap->index)];
 		uint64_t count = overflow->count;
 
 		if (count != trap->term_raised[i])

@@ -140,11 +140,11 @@ static int check_request(const struct pc_set *set, int index,
 {
 	const struct pc_event *event = set->events[index].event;
 
-	if (!request->polled && !event->plain &&
+	if (!request->polled && !event->plain && !pc_event_is_clock(event) &&
 	    !(event->additive && event->term_count))
 		return pc_fail_because(
 			PAPI_EINVAL,
-			"a derived or software event has no counter of its own to overflow; give the FORCE_SW flag to poll it");
+			"a derived event, or a software event that is no clock, has no counter of its own to overflow; give the FORCE_SW flag to poll it");
 	if (!request->profile && !request->handler)
 		return pc_fail_because(PAPI_EINVAL,
 				       "the overflow handler is NULL");

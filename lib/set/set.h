@@ -115,6 +115,20 @@ void pc_set_remove(struct pc_set *set, int index);
 void pc_set_clean(struct pc_set *set);
 /* The index of an event in the set, or -1. */
 int pc_set_find_event(const struct pc_set *set, int code);
+/*
+ * Where event @index, a clock, is among its component's overflows: after the
+ * terms, and the clocks before it that have a period. The set has a watcher.
+ */
+static inline int pc_set_clock_place(const struct pc_set *set, int index)
+{
+	int place = set->term_count;
+
+	for (int i = 0; i < index; i++)
+		place += pc_event_is_clock(set->events[i].event) &&
+			 set->watcher->period(set, i);
+	return place;
+}
+
 /* The kinds of CPU on which every event of the set is accounted for. */
 unsigned int pc_set_kinds(const struct pc_set *set);
 
