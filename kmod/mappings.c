@@ -22,7 +22,7 @@
 #define AREAS_IN_A_PROBE 64
 #define BACKLOG_LENGTH 64
 
-struct survey {
+struct scan {
 	struct mm_struct *mm;
 	struct pmuctr_range range; /* what is left of it */
 	struct pmuctr_ids ids;
@@ -36,7 +36,7 @@ struct pmuctr_backlog {
 	struct work_struct work;
 	raw_spinlock_t lock;
 	unsigned int count;
-	struct survey surveys[BACKLOG_LENGTH]; /* one for each address space */
+	struct scan scans[BACKLOG_LENGTH]; /* one for each address space */
 	char path[PATH_MAX];
 };
 
@@ -73,12 +73,11 @@ static const char *identify(struct vm_area_struct *vma, struct mapping *mapping,
 	return IS_ERR(name) ? "//toolong" : name;
 }
 
-static void note_area(struct pmuctr_recorder *recorder,
-		      const struct survey *survey, struct vm_area_struct *vma,
-		      char *buffer)
+static void note_area(struct pmuctr_recorder *recorder, const struct scan *scan,
+		      struct vm_area_struct *vma, char *buffer)
 {
 	struct mapping mapping = {
-		.ids = survey->ids,
+		.ids = scan->ids,
 		.start = vma->vm_start,
 		.length = vma->vm_end - vma->vm_start,
 		.protection = PROT_EXEC |
@@ -90,42 +89,42 @@ static void note_area(struct pmuctr_recorder *recorder,
 				    .misc = PERF_RECORD_MISC_USER,
 				    .size = sizeof(mapping),
 				    .body = &mapping,
-				    .ids = survey->ids,
-				    .time = survey->time };
+				    .ids = scan->ids,
+				    .time = scan->time };
 
 	note.text = identify(vma, &mapping, buffer);
 	pmuctr_note_here(recorder, &note);
 }
 
 /* With mmap_lock held. Looks at some areas, and says whether they were all. */
-static bool survey_some(struct pmuctr_recorder *recorder, struct survey *survey,
-			char *buffer)
+static bool scan_some(struct pmuctr_recorder *recorder, struct scan *scan,
+		      char *buffer)
 {
 	unsigned int i;
 
 	for (i = 0; i < AREAS_IN_A_PROBE; i++) {
 		struct vm_area_struct *vma =
-			find_vma(survey->mm, survey->range.start);
+			find_vma(scan->mm, scan->range.start);
 
-		if (!vma || vma->vm_start >= survey->range.end)
+		if (!vma || vma->vm_start >= scan->range.end)
 			return true;
 		if (vma->vm_flags & VM_EXEC)
-			note_area(recorder, survey, vma, buffer);
-		survey->range.start = vma->vm_end;
+			note_area(recorder, scan, vma, buffer);
+		scan->range.start = vma->vm_end;
 	}
 	return false;
 }
 
-static bool take_survey(struct pmuctr_backlog *backlog, struct survey *survey)
+static bool take_scan(struct pmuctr_backlog *backlog, struct scan *scan)
 {
 	bool found;
 
 	raw_spin_lock(&backlog->lock);
 	found = backlog->count;
 	if (found) {
-		*survey = backlog->surveys[0];
-		memmove(backlog->surveys, backlog->surveys + 1,
-			--backlog->count * sizeof(*survey));
+		*scan = backlog->scans[0];
+		memmove(backlog->scans, backlog->scans + 1,
+			--backlog->count * sizeof(*scan));
 	}
 	raw_spin_unlock(&backlog->lock);
 	return found;
@@ -135,47 +134,45 @@ static void work_off(struct work_struct *work)
 {
 	struct pmuctr_backlog *backlog =
 		container_of(work, struct pmuctr_backlog, work);
-	struct survey survey;
+	struct scan scan;
 
-	while (take_survey(backlog, &survey)) {
-		mmap_read_lock(survey.mm);
-		while (!survey_some(backlog->recorder, &survey, backlog->path))
+	while (take_scan(backlog, &scan)) {
+		mmap_read_lock(scan.mm);
+		while (!scan_some(backlog->recorder, &scan, backlog->path))
 			cond_resched();
-		mmap_read_unlock(survey.mm);
-		mmput(survey.mm);
+		mmap_read_unlock(scan.mm);
+		mmput(scan.mm);
 		cond_resched();
 	}
 }
 
 /* With the backlog's lock held. One that waits already grows to cover this. */
-static bool add_survey(struct pmuctr_backlog *backlog,
-		       const struct survey *survey)
+static bool add_scan(struct pmuctr_backlog *backlog, const struct scan *scan)
 {
-	struct survey *other = backlog->surveys;
+	struct scan *other = backlog->scans;
 
-	for (; other < backlog->surveys + backlog->count; other++) {
+	for (; other < backlog->scans + backlog->count; other++) {
 		struct pmuctr_range *range = &other->range;
 
-		if (other->mm != survey->mm ||
-		    other->ids.pid != survey->ids.pid)
+		if (other->mm != scan->mm || other->ids.pid != scan->ids.pid)
 			continue;
-		range->start = min(range->start, survey->range.start);
-		range->end = max(range->end, survey->range.end);
+		range->start = min(range->start, scan->range.start);
+		range->end = max(range->end, scan->range.end);
 		return true;
 	}
 	if (backlog->count == BACKLOG_LENGTH)
 		return false;
-	mmget(survey->mm);
-	backlog->surveys[backlog->count++] = *survey;
+	mmget(scan->mm);
+	backlog->scans[backlog->count++] = *scan;
 	return true;
 }
 
-static void put_off(struct pmuctr_backlog *backlog, const struct survey *survey)
+static void put_off(struct pmuctr_backlog *backlog, const struct scan *scan)
 {
 	bool added;
 
 	raw_spin_lock(&backlog->lock);
-	added = add_survey(backlog, survey);
+	added = add_scan(backlog, scan);
 	raw_spin_unlock(&backlog->lock);
 	if (added)
 		queue_work(backlog->queue, &backlog->work);
@@ -186,19 +183,19 @@ static void put_off(struct pmuctr_backlog *backlog, const struct survey *survey)
 void pmuctr_note_mappings(struct pmuctr_recorder *recorder, void *range)
 {
 	struct pmuctr_writer *writer = pmuctr_writer_here(recorder);
-	struct survey survey = { current->mm, *(struct pmuctr_range *)range,
-				 pmuctr_ids_of(recorder, current),
-				 ktime_get_mono_fast_ns() };
+	struct scan scan = { current->mm, *(struct pmuctr_range *)range,
+			     pmuctr_ids_of(recorder, current),
+			     ktime_get_mono_fast_ns() };
 	bool done = false;
 
 	/* On PREEMPT_RT even d_path() may sleep. */
 	if (!IS_ENABLED(CONFIG_PREEMPT_RT) && writer &&
-	    mmap_read_trylock(survey.mm)) {
-		done = survey_some(recorder, &survey, writer->path);
-		mmap_read_unlock(survey.mm);
+	    mmap_read_trylock(scan.mm)) {
+		done = scan_some(recorder, &scan, writer->path);
+		mmap_read_unlock(scan.mm);
 	}
 	if (!done)
-		put_off(recorder->backlog, &survey);
+		put_off(recorder->backlog, &scan);
 }
 
 static bool may_execute(unsigned long protection)
