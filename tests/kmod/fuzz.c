@@ -62,7 +62,6 @@ static const struct {
 	{ fuzz_spawn, 2, true },
 	{ fuzz_hotplug, 2, true },
 };
-#define TOTAL_WEIGHT 10000
 
 void fuzz_seed(uint64_t seed)
 {
@@ -96,9 +95,18 @@ void fuzz_violation(const char *what)
 			what);
 }
 
+static unsigned int total_weight(void)
+{
+	unsigned int total = 0;
+
+	for (size_t i = 0; i < sizeof(menu) / sizeof(*menu); i++)
+		total += menu[i].weight;
+	return total;
+}
+
 void fuzz_step(bool light)
 {
-	unsigned int roll = below(TOTAL_WEIGHT);
+	unsigned int roll = below(total_weight());
 	size_t choice = 0;
 
 	while (roll >= menu[choice].weight)
