@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # How objects, the libraries and programs are made.
 
-LIB_OBJECTS := $(call objects,$(LIB_SOURCES))
+# What most programs never use comes last, off the pages that all of them touch.
+SELDOM_USED := lib/rapl/% lib/sde/% lib/set/ambient.c lib/highlevel/mix.c
+LIB_OBJECTS := $(call objects,$(filter-out $(SELDOM_USED),$(LIB_SOURCES)) \
+	$(filter $(SELDOM_USED),$(LIB_SOURCES)))
 SHARED_LIBRARIES := $(PAPI_RELEASES:%=$(BUILD)/lib/libpapi.so.%)
 LIBRARIES := $(LIB_A) $(BUILD)/lib/libpapi.a $(SHARED_LIBRARIES) \
 	$(BUILD)/lib/libpapi.so $(SDE_LIBRARIES)
@@ -51,8 +54,8 @@ $(BUILD)/lib/libpapi.a: mk/compile.mk | $(LIB_A)
 
 # nodelete: threads' destructors and signal handlers outlive a dlclose().
 $(SHARED_LIBRARIES): $(BUILD)/lib/libpapi.so.%: \
-		$(filter-out $(VERSION_OBJECT),$(LIB_OBJECTS)) \
-		$(BUILD)/obj/lib/base/version-%.o lib/libpapi.map | $(SYSROOT_READY)
+		$(BUILD)/obj/lib/base/version-%.o \
+		$(filter-out $(VERSION_OBJECT),$(LIB_OBJECTS)) lib/libpapi.map | $(SYSROOT_READY)
 	$(call show,LD)
 	$(Q)$(CC) $(CFLAGS) $(ALL_LDFLAGS) -shared -Wl,-soname,$(@F) \
 		-Wl,--version-script,lib/libpapi.map -Wl,-Bsymbolic-functions \

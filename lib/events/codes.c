@@ -33,7 +33,7 @@ static struct pc_entry **native_blocks[NATIVE_BLOCKS];
 static atomic_uint native_count;
 static cell_t natives_by_name[NAME_BUCKETS];
 /* Those of other components, in whose names case may matter. */
-static cell_t others_by_name[NAME_BUCKETS];
+static cell_t *others_by_name;
 
 static cell_t user_events[PAPI_MAX_USER_EVENTS];
 
@@ -180,22 +180,33 @@ int pc_native_named(const char *name, struct pc_entry **entry, const char **why)
 	return PAPI_OK;
 }
 
+static struct pc_entry *other_named(int component, const char *name,
+				    uint64_t meaning)
+{
+	struct pc_entry *entry;
+
+	if (!others_by_name)
+		others_by_name = calloc(NAME_BUCKETS, sizeof(cell_t));
+	if (!others_by_name)
+		return NULL;
+	for (entry = *bucket_of(others_by_name, name); entry;
+	     entry = entry->next)
+		if (!strcmp(entry->name, name))
+			return entry;
+	entry = pc_entry_of_component(component, name, meaning);
+	if (entry && add_native(others_by_name, entry))
+		return entry;
+	pc_entry_free(entry);
+	return NULL;
+}
+
 int pc_events_enter(int component, const char *name, uint64_t meaning,
 		    int *event)
 {
 	struct pc_entry *entry;
 
 	pc_library_lock();
-	entry = *bucket_of(others_by_name, name);
-	while (entry && strcmp(entry->name, name) != 0)
-		entry = entry->next;
-	if (!entry) {
-		entry = pc_entry_of_component(component, name, meaning);
-		if (entry && !add_native(others_by_name, entry)) {
-			pc_entry_free(entry);
-			entry = NULL;
-		}
-	}
+	entry = other_named(component, name, meaning);
 	pc_library_unlock();
 	if (!entry)
 		return pc_fail(PAPI_ENOMEM);
@@ -338,7 +349,8 @@ void pc_codes_forget_machine(void)
 	}
 	for (int i = 0; native_count && i < NAME_BUCKETS; i++) {
 		free_all(&natives_by_name[i]);
-		free_all(&others_by_name[i]);
+		if (others_by_name)
+			free_all(&others_by_name[i]);
 	}
 	native_count = 0;
 }

@@ -51,6 +51,20 @@ static void update_from_counters(const struct pc_set *set, struct pc_trap *trap)
 	trap->periods = raised + lost;
 }
 
+/* Turns values of any nature into counts that a threshold divides. */
+__attribute__((noinline)) static void make_counts(const struct pc_set *set,
+						  long long *values)
+{
+	for (int i = 0; i < set->event_count; i++) {
+		unsigned int nature = pc_set_nature(set, i);
+
+		if (nature & PC_REAL)
+			values[i] = pc_whole_of(pc_real_of(values[i]));
+		if (nature & PC_MUST_EXCEED && values[i] > 0)
+			values[i]--;
+	}
+}
+
 /*
  * Counts the periods that have passed. A tick, which has a @pc, also raises
  * each event that has passed any, once. Errors are left to the program's read.
@@ -66,16 +80,12 @@ static void poll_periods(struct pc_set *set, uintptr_t pc)
 	pc_debug_resume();
 	if (error && error != PAPI_ECLOST)
 		return;
+	if (pc_unlikely(set->component->nature))
+		make_counts(set, values);
 	for (int i = 0; i < watch->trap_count; i++) {
 		struct pc_trap *trap = &watch->traps[i];
-		unsigned int nature = pc_set_nature(set, trap->index);
-		long long periods = values[trap->index];
+		long long periods = values[trap->index] / trap->threshold;
 
-		if (nature & PC_REAL)
-			periods = pc_whole_of(pc_real_of(periods));
-		if (nature & PC_MUST_EXCEED && periods > 0)
-			periods--;
-		periods /= trap->threshold;
 		if (periods <= (long long)trap->periods)
 			continue;
 		trap->periods = periods;
@@ -100,7 +110,7 @@ static void record_samples(struct pc_trap *trap)
 }
 
 /* The overflow vector of the events that wait for the handler. */
-static uint64_t waiting(const struct pc_watch *watch)
+PC_INLINE uint64_t waiting(const struct pc_watch *watch)
 {
 	uint64_t vector = 0;
 
@@ -118,7 +128,7 @@ static void give_up_waiting(struct pc_watch *watch)
 }
 
 /* The event with the most overflows that wait, so that none starves; or NULL. */
-static struct pc_trap *next_waiting(struct pc_watch *watch)
+PC_INLINE struct pc_trap *next_waiting(struct pc_watch *watch)
 {
 	struct pc_trap *next = NULL;
 	uint64_t most = 0;
@@ -135,7 +145,7 @@ static struct pc_trap *next_waiting(struct pc_watch *watch)
 }
 
 /* The set's watch; or NULL if the handler or another thread has stopped it. */
-static struct pc_watch *active_watch(const struct pc_set *set)
+PC_INLINE struct pc_watch *active_watch(const struct pc_set *set)
 {
 	struct pc_watch *watch = pc_watch_of(set);
 
@@ -182,7 +192,7 @@ static void call_over_read(PAPI_overflow_handler_t handler, int handle,
  * Hands over one overflow of one event, as handlers take only one from a call.
  * The handler may never return, so the set is unlocked and complete by then.
  */
-static void call_once(struct pc_set *set, struct pc_trap *trap,
+PC_INLINE void call_once(struct pc_set *set, struct pc_trap *trap,
 		      ucontext_t *frame)
 {
 	PAPI_overflow_handler_t handler = pc_watch_of(set)->handler;
@@ -376,6 +386,7 @@ static int start_polling(struct pc_watch *watch)
 void pc_watch_number_traps(const struct pc_set *set)
 {
 	struct pc_watch *watch = pc_watch_of(set);
+	bool all_have_one = true;
 	uint64_t used = 0;
 
 	for (int i = 0; i < watch->trap_count; i++) {
@@ -383,8 +394,9 @@ void pc_watch_number_traps(const struct pc_set *set)
 
 		trap->bit = pc_usual_bit(&set->events[trap->index]) & ~used;
 		used |= trap->bit;
+		all_have_one &= trap->bit != 0;
 	}
-	for (int i = 0; i < watch->trap_count; i++) {
+	for (int i = 0; !all_have_one && i < watch->trap_count; i++) {
 		struct pc_trap *trap = &watch->traps[i];
 
 		if (!trap->bit)
@@ -409,6 +421,8 @@ static void serve_component(const struct pc_component *component)
 {
 	const struct pc_component **each = local.components;
 
+	if (pc_likely(*each == component))
+		return;
 	while (*each != component && *each)
 		each++;
 	*each = component;
