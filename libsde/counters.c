@@ -39,11 +39,9 @@ static int define(papi_handle_t library, const char *name,
 	struct sde_counter *counter = NULL;
 	int error = SDE_OK;
 
-	if (definition->mode & ~(PAPI_SDE_RW | PAPI_SDE_INSTANT) ||
-	    definition->type < PAPI_SDE_long_long ||
+	if (definition->type < PAPI_SDE_long_long ||
 	    definition->type > PAPI_SDE_float)
-		return sde_refuse("%#x is no mode, or %d no type",
-				  definition->mode, definition->type);
+		return sde_refuse("%d is no type of counter", definition->type);
 	sde_lock();
 	if (library)
 		error = sde_define(library, name, "", definition, &counter);

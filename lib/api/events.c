@@ -165,8 +165,11 @@ int pc_component_enumerate(int *event, int modifier, int component)
 
 int pc_event_enumerate(int *event, int modifier)
 {
-	const struct pc_event *other = event ? event_elsewhere(*event) : NULL;
+	const struct pc_event *other = NULL;
 
+	/* A walk begins from a mask, which may happen to be some event's code. */
+	if (event && modifier != PAPI_ENUM_FIRST)
+		other = event_elsewhere(*event);
 	return pc_component_enumerate(
 		event, modifier, other ? other->component : PC_CPU_COMPONENT);
 }

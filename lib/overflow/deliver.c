@@ -193,7 +193,7 @@ static void call_over_read(PAPI_overflow_handler_t handler, int handle,
  * The handler may never return, so the set is unlocked and complete by then.
  */
 PC_INLINE void call_once(struct pc_set *set, struct pc_trap *trap,
-		      ucontext_t *frame)
+			 ucontext_t *frame)
 {
 	PAPI_overflow_handler_t handler = pc_watch_of(set)->handler;
 	long long vector = (long long)trap->bit;

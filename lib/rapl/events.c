@@ -246,7 +246,8 @@ void pc_rapl_event_info(const struct pc_event *event, PAPI_event_info_t *info)
 	struct pc_text text =
 		pc_text_start(info->long_descr, sizeof(info->long_descr));
 
-	strcpy(info->short_descr, quantity->description);
+	memcpy(info->short_descr, quantity->description,
+	       sizeof(quantity->description));
 	pc_text_add(&text, "%s", quantity->description);
 	if (meaning.package == EVERY_PACKAGE)
 		pc_text_add(&text, ", for all packages");
@@ -255,7 +256,7 @@ void pc_rapl_event_info(const struct pc_event *event, PAPI_event_info_t *info)
 	if (meaning.raw)
 		pc_text_add(&text, ", in the register's own units");
 	else
-		strcpy(info->units, quantity->units);
+		memcpy(info->units, quantity->units, sizeof(quantity->units));
 	info->location = PAPI_LOCATION_PACKAGE;
 }
 

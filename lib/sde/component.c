@@ -32,15 +32,10 @@ static PAPI_component_info_t component_info = {
 /* Never NULL once an event has been found, as libsde cannot be unloaded. */
 static _Atomic(const struct sde_interface *) libsde;
 
-/* To name dlopen() would give every static link of libpapi a warning. */
-static __typeof__(dlopen) *loader(void)
-{
-	return dlsym(RTLD_DEFAULT, "dlopen");
-}
-
 static void *open_libsde(bool load)
 {
-	__typeof__(dlopen) *open = loader();
+	/* To link dlopen() would give every static program a warning. */
+	__typeof__(dlopen) *open = dlsym(RTLD_DEFAULT, "dlopen");
 	void *library = open ? open(PC_SDE_SONAME, RTLD_LAZY | RTLD_NOLOAD) :
 			       NULL;
 
@@ -67,7 +62,6 @@ static const char *connect_libsde(bool load)
 				      "; install pmuctr's, or put it in LD_LIBRARY_PATH" :
 				      "no library in this process has any; papi_native_avail -sde FILE lists those of a library";
 		found = dlsym(library, PC_SDE_SYMBOL);
-		dlclose(library);
 	}
 	if (!found)
 		return "the " PC_SDE_SONAME
@@ -96,31 +90,13 @@ static void refresh(void)
 			   problem ? PAPI_ECMP : PAPI_OK, problem ?: "");
 }
 
-int pc_sde_list_file(const char *path)
+int pc_sde_fill_table(papi_sde_fptr_struct_t *table)
 {
-	papi_handle_t (*hook)(papi_sde_fptr_struct_t * functions);
-	static papi_sde_fptr_struct_t functions;
 	int error = require_libsde();
-	void *library;
 
-	if (error)
-		return error;
-	library = loader()(path, RTLD_LAZY | RTLD_GLOBAL);
-	if (!library)
-		return pc_fail_because(
-			PAPI_ESYS,
-			"cannot load %s; give the path of a shared library",
-			dlerror());
-	hook = dlsym(library, "papi_sde_hook_list_events");
-	libsde->fill_table(&functions);
-	if (hook)
-		hook(&functions);
-	if (hook || libsde->next(NULL))
-		return PAPI_OK;
-	return pc_fail_because(
-		PAPI_ENOEVNT,
-		"%s has no papi_sde_hook_list_events(), and registers no event as it loads",
-		path);
+	if (!error)
+		libsde->fill_table(table);
+	return error;
 }
 
 static struct sde_counter *counter_of(const struct pc_event *event)

@@ -2,12 +2,11 @@
 /* All that the layers above know of the component of software-defined events. */
 #pragma once
 
+#include <sde_lib.h>
+
 #include "set/component.h"
 
 extern const struct pc_component pc_sde_component;
 
-/*
- * Loads the shared library @path, and calls its papi_sde_hook_list_events(), so
- * that it registers its events. Returns PAPI's code.
- */
-int pc_sde_list_file(const char *path);
+/* For a library's listing hook: loads libsde, and gives its functions. */
+int pc_sde_fill_table(papi_sde_fptr_struct_t *table);

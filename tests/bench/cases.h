@@ -11,9 +11,12 @@ benchmark_case bench_clock, bench_null_call, bench_calls, bench_everyday,
 	bench_two_sets, bench_many_sets, bench_init, bench_timers;
 /* switches.c */
 benchmark_case bench_switch, bench_thread_switch, bench_bystanders,
-	bench_threads, bench_perf_switch, bench_rival_switch, bench_kernel_switch;
+	bench_threads, bench_perf_switch, bench_rival_switch,
+	bench_kernel_switch;
 /* stat.c */
 benchmark_case bench_stat, bench_ring;
+/* components.c */
+benchmark_case bench_sde;
 /* overflow.c */
 benchmark_case bench_overflow;
 /* sample.c */

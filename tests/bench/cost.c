@@ -24,6 +24,7 @@ int main(int argc, char **argv)
 		{ "threads", bench_threads },
 		{ "stat", bench_stat },
 		{ "ring", bench_ring },
+		{ "sde", bench_sde },
 		{ "overflow", bench_overflow },
 		{ "sample", bench_sample },
 		{ "perf-sample", bench_perf_sample },

@@ -249,6 +249,18 @@ TEST_F(sde, a_variable_is_polled_for_overflow)
 	EXPECT_EQ(PAPI_OK, PAPI_stop(set, NULL));
 }
 
+TEST_F(sde, a_walk_of_native_events_begins_with_the_processors)
+{
+	int first, code = PAPI_NATIVE_MASK;
+
+	MUST(!PAPI_event_name_to_code("sde:::L::a", &first));
+	ASSERT_EQ(PAPI_NATIVE_MASK, first);
+	EXPECT_TRUE(PAPI_enum_event(&code, PAPI_ENUM_FIRST) || code != first);
+	ASSERT_EQ(PAPI_OK, PAPI_enum_event(&first, PAPI_ENUM_EVENTS));
+	MUST(!PAPI_event_name_to_code("sde:::L::b", &code));
+	EXPECT_EQ(code, first);
+}
+
 TEST_F(sde, mistakes_are_refused)
 {
 	char name[2000] = "sde:::L::";

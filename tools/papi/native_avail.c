@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
+#include <dlfcn.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -150,6 +151,26 @@ static char *take_library(int argc, char **argv)
 			   path);
 }
 
+static void register_events_of(const char *path)
+{
+	static papi_sde_fptr_struct_t table;
+	__typeof__(papi_sde_hook_list_events) *hook;
+	void *library;
+
+	if (pc_sde_fill_table(&table) != PAPI_OK)
+		die("%s", pmuctr_last_error());
+	library = dlopen(path, RTLD_LAZY | RTLD_GLOBAL);
+	if (!library)
+		die("cannot load %s; give the path of a shared library",
+		    dlerror());
+	hook = dlsym(library, "papi_sde_hook_list_events");
+	if (hook)
+		hook(&table);
+	else if (!PAPI_get_component_info(PC_SDE_COMPONENT)->num_native_events)
+		die("%s has no papi_sde_hook_list_events(), and registers no event as it loads",
+		    path);
+}
+
 static int run(int argc, char **argv)
 {
 	const char *cpu = NULL, *name = NULL, *library = NULL;
@@ -173,8 +194,8 @@ static int run(int argc, char **argv)
 	}
 	refuse_operands(argc, argv);
 	start_library(cpu);
-	if (library && pc_sde_list_file(library) != PAPI_OK)
-		die("%s", pmuctr_last_error());
+	if (library)
+		register_events_of(library);
 	print_heading("Available native events and hardware information.");
 	if (name)
 		print_one(name);
