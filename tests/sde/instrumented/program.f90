@@ -19,15 +19,16 @@ program instrumented
   integer(c_long_long), target :: steps = 0
   integer(c_long_long) :: values(6)
   type(c_ptr) :: library, counter, found, recorder, blocks
-  type(c_funptr) :: order
+  type(c_funptr) :: callback, order
   integer(c_size_t) :: size = 8
   integer :: check, set = PAPI_NULL, i
 
   call papif_sde_init('F  ', library, check); call ok
   call papif_sde_register_counter(library, names(1), PAPI_SDE_DELTA, &
       PAPI_SDE_long_long, c_loc(steps), check); call ok
+  callback = c_funloc(twice)
   call papif_sde_register_counter_cb(library, 'twice', PAPI_SDE_DELTA, &
-      PAPI_SDE_long_long, c_funloc(twice), c_loc(steps), check); call ok
+      PAPI_SDE_long_long, callback, c_loc(steps), check); call ok
   call papif_sde_describe_counter(library, 'steps', 'Steps', check); call ok
   do i = 1, 2
     call papif_sde_add_counter_to_group(library, names(i), 'sum', &
