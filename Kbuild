@@ -23,7 +23,7 @@ pmuctr-$(CONFIG_KRETPROBES) += kmod/kernel/function.o
 pmuctr-$(and $(CONFIG_HARDLOCKUP_DETECTOR_PERF),$(CONFIG_SYSCTL)) += \
 	kmod/watchdog.o
 pmuctr-$(CONFIG_X86_64) += $(addprefix arch/x86/kmod/, amd.o counter.o energy.o \
-	intel.o lease.o pmu.o rapl.o rdpmc.o uncore.o)
+	intel.o lease.o pmu.o rapl.o rdpmc.o second.o uncore.o)
 pmuctr-$(CONFIG_ARM64) += $(addprefix arch/arm64/kmod/, borrow.o irq.o pmuv3.o)
 pmuctr-$(and $(CONFIG_ARM64),$(CONFIG_KVM)) += arch/arm64/kmod/vcpu.o
 pmuctr-$(CONFIG_RISCV) += $(addprefix arch/riscv/kmod/, firmware.o fit.o irq.o \

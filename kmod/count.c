@@ -178,8 +178,10 @@ static struct pmuctr_manner manner_of(const struct pmuctr_context *context,
 	manner.periods = program->signal || manner.records;
 	manner.tethered = program->kernel || manner.periods || manner.secret ||
 			  manner.mirrored;
+	manner.demanding = manner.periods || manner.mirrored ||
+			   manner.claim >> PMUCTR_SECOND;
 	manner.unusual =
-		manner.tethered ||
+		manner.tethered || manner.demanding ||
 		(program->schedule && program->schedule->rota.group_count > 1);
 	return manner;
 }

@@ -15,11 +15,14 @@ void pmuctr_filter_guest(struct pmuctr_slot *slot)
 {
 	struct pmuctr_tally *event;
 
+	if (!pmuctr_pmu.host_only)
+		return;
 	for_each_tally(event, slot) {
-		u64 *control = &event->setting.hw.control;
+		struct pmuctr_setting *setting = &event->setting;
 
-		event->guest_filter = pmuctr_pmu.host_only & ~*control;
-		*control |= event->guest_filter;
+		setting->guest_filter =
+			pmuctr_pmu.host_only & ~setting->hw.control;
+		setting->hw.control |= setting->guest_filter;
 	}
 }
 
@@ -28,9 +31,9 @@ void pmuctr_unfilter_guest(struct pmuctr_slot *slot,
 {
 	unsigned int i;
 
-	for (i = 0; i < slot->event_count; i++)
+	for (i = 0; pmuctr_pmu.host_only && i < slot->event_count; i++)
 		slot->events[i].setting.hw.control &=
-			~filtered->events[i].guest_filter;
+			~filtered->events[i].setting.guest_filter;
 }
 
 static void enter_guest(struct pmuctr_slot *slot, void *unused)

@@ -10,6 +10,25 @@
 #include "load.h"
 #include "run.h"
 
+static noinline void load_seconds(struct pmuctr_slot *slot)
+{
+	struct pmuctr_tally *event;
+
+	for_each_tally(event, slot) {
+		const struct pmuctr_setting *setting = &event->setting;
+
+		if (!setting->hw.second || !pmuctr_is_running(slot, event) ||
+		    pmuctr_pmu.load_second(__ffs(setting->hw.second),
+					   setting->second_value))
+			continue;
+		/* Only an ioctl can tell the reader so. */
+		slot->status |= PMUCTR_STATUS_REVOKED;
+		slot->readable_kinds = 0;
+		if (slot->page)
+			pmuctr_page_withdraw(slot);
+	}
+}
+
 u64 pmuctr_unusual_start(struct pmuctr_cpu *cpu, struct pmuctr_slot *slot)
 {
 	u64 ours = slot->manner.claim & ~slot->blocked;
@@ -20,6 +39,10 @@ u64 pmuctr_unusual_start(struct pmuctr_cpu *cpu, struct pmuctr_slot *slot)
 		pmuctr_add_task_faults(slot->software, current, -1);
 	if (slot->manner.tethered && ours & cpu->running)
 		pmuctr_counters_stop(cpu, ours & cpu->running);
+	if (!slot->manner.demanding)
+		return 0;
+	if (ours >> PMUCTR_SECOND)
+		load_seconds(slot);
 	if (slot->manner.mirrored)
 		pmuctr_mirror_start(cpu, slot);
 	if (!slot->manner.periods)

@@ -36,7 +36,8 @@ struct task_struct;
 /* An event as the hardware wants it. */
 struct pmuctr_hw_event {
 	u64 control; /* never 0 */
-	u16 min_interval;
+	u8 min_interval;
+	u8 second; /* the bit of its second register, or 0 */
 	u8 counter;
 	bool pair;
 } __packed __aligned(4); /* no padding, so that a context fits into 4 KiB */
@@ -103,6 +104,10 @@ struct pmuctr_pmu {
 	/* The core has checked the counter, the flags and the code's bits. */
 	int (*encode)(const struct pmuctr_event *event,
 		      struct pmuctr_hw_event *hw);
+	/* Optional: the second register in which @code takes @value, or an error. */
+	int (*find_second)(const struct pmuctr_kind *kind, u64 code, u64 value);
+	/* Before the event's counter starts, as at a switch. False if it faults. */
+	bool (*load_second)(unsigned int number, u64 value);
 	/*
 	 * Optional, under a hypervisor: a control that counts in kernel mode
 	 * unless the hypervisor filters the event.

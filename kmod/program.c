@@ -18,11 +18,12 @@
 	 PMUCTR_CONFIG_RECORD | PMUCTR_CONFIG_KERNEL_ADDRESSES | \
 	 PMUCTR_CONFIG_TRACE)
 #define MODE_FLAGS (PMUCTR_EVENT_USER | PMUCTR_EVENT_KERNEL)
+#define RARE_FLAGS (PMUCTR_EVENT_CLOCK | PMUCTR_EVENT_SECOND)
 #define PERIOD_LIMIT BIT_ULL(62)
 
 static bool well_formed(const struct pmuctr_event *event, unsigned int kinds)
 {
-	if (event->reserved || event->period >= PERIOD_LIMIT)
+	if (event->select || event->period >= PERIOD_LIMIT)
 		return false;
 	if (event->flags & ~(MODE_FLAGS | PMUCTR_EVENT_PAIR) ||
 	    !(event->flags & MODE_FLAGS))
@@ -57,7 +58,7 @@ static noinline int check_fit(const struct pmuctr_event *event)
 }
 
 /* @used holds the counters that earlier events took, for each kind. */
-static int add_event(struct pmuctr_program *program,
+static __always_inline int add_event(struct pmuctr_program *program,
 		     const struct pmuctr_event *event, u64 *used,
 		     unsigned int kinds)
 {
@@ -69,6 +70,7 @@ static int add_event(struct pmuctr_program *program,
 
 	if (!well_formed(event, kinds))
 		return -EINVAL;
+	setting->hw.second = 0;
 	setting->hw.counter = event->counter;
 	setting->hw.pair = event->flags & PMUCTR_EVENT_PAIR;
 	setting->period = event->period;
@@ -113,7 +115,7 @@ static noinline int add_clock(struct pmuctr_program *program,
 	struct pmuctr_setting *setting =
 		&program->settings[program->event_count];
 
-	if (event->code || event->counter || event->kinds || event->reserved ||
+	if (event->code || event->counter || event->kinds || event->select ||
 	    !event->period || event->period >= PERIOD_LIMIT ||
 	    event->flags & ~(MODE_FLAGS | PMUCTR_EVENT_CLOCK) ||
 	    !(event->flags & MODE_FLAGS))
@@ -125,6 +127,54 @@ static noinline int add_clock(struct pmuctr_program *program,
 	if (event->flags & PMUCTR_EVENT_KERNEL)
 		program->kernel = true;
 	return 0;
+}
+
+/* Whether an earlier event of its group needs another value in the register. */
+static bool is_contested(const struct pmuctr_setting *setting)
+{
+	const struct pmuctr_setting *other;
+
+	for (other = setting - setting->index; other != setting; other++)
+		if (other->hw.second == setting->hw.second &&
+		    other->kinds & setting->kinds &&
+		    other->second_value != setting->second_value)
+			return true;
+	return false;
+}
+
+/* The register's number comes from the back end's table, never from the user. */
+static noinline int add_with_second(struct pmuctr_program *program,
+				    const struct pmuctr_event *event, u64 *used,
+				    unsigned int kinds)
+{
+	struct pmuctr_setting *setting =
+		&program->settings[program->event_count];
+	struct pmuctr_event plain = *event;
+	unsigned int kind;
+	int error;
+	u64 left;
+
+	if (!pmuctr_pmu.find_second || event->counter >= PMUCTR_FIXED)
+		return -EINVAL;
+	plain.code = event->select;
+	plain.select = 0;
+	plain.flags &= ~PMUCTR_EVENT_SECOND;
+	error = add_event(program, &plain, used, kinds);
+	if (error)
+		return error;
+	for_each_counter(kind, left, event->kinds) {
+		int number = pmuctr_pmu.find_second(&pmuctr_kinds[kind],
+						    plain.code, event->code);
+
+		if (number < 0)
+			return number;
+		setting->hw.second |= BIT(number);
+	}
+	setting->second_value = event->code;
+	program->counters |= pmuctr_counters_of(&setting->hw);
+	return is_power_of_2(setting->hw.second) && !is_contested(setting) ?
+		       0 :
+		       -EINVAL;
 }
 
 /* For the event that was added last, which has a period. */
@@ -171,9 +221,12 @@ static int add_group(struct pmuctr_program *program,
 				   sizeof(event)))
 			return -EFAULT;
 		program->settings[program->event_count].index = i;
-		error = unlikely(event.flags & PMUCTR_EVENT_CLOCK) ?
-				add_clock(program, &event) :
-				add_event(program, &event, used, kinds);
+		if (likely(!(event.flags & RARE_FLAGS)))
+			error = add_event(program, &event, used, kinds);
+		else if (event.flags & PMUCTR_EVENT_CLOCK)
+			error = add_clock(program, &event);
+		else
+			error = add_with_second(program, &event, used, kinds);
 		if (error)
 			return error;
 		if (event.period) {

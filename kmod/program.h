@@ -17,6 +17,11 @@ struct pmuctr_setting {
 	bool in_kernel : 1;
 	bool shows_kernel : 1; /* its overflows may tell addresses there */
 	u64 period;
+	/* No PMU has both second registers and a filter for guests. */
+	union {
+		u64 second_value;
+		u64 guest_filter; /* what its control has gained, in a guest */
+	};
 };
 
 /* It has no counter, so all that deals with counters passes over it. */
@@ -30,12 +35,13 @@ struct pmuctr_manner {
 	u64 claim; /* the counters of all its groups */
 	bool tethered; /* they stop when it does: kernel mode, periods, secrets */
 	bool periods;
-	bool clocks;
-	bool records; /* its overflows are samples, and no signals */
+	bool clocks : 1;
+	bool records : 1; /* its overflows are samples, and no signals */
 	bool secret; /* the threads that it watches must not see its counts */
 	bool gives_way;
 	bool mirrored; /* the kernel reads it inline; see kernel/mirror.c */
-	bool unusual; /* it is tethered, or has groups that take turns */
+	bool demanding; /* it has periods, a mirror or second registers */
+	bool unusual; /* it is tethered or demanding, or its groups take turns */
 };
 
 /* A configuration that has been copied in, checked and encoded. */
@@ -63,7 +69,8 @@ static inline bool pmuctr_has_mode(const struct pmuctr_setting *setting,
 
 static inline u64 pmuctr_counters_of(const struct pmuctr_hw_event *hw)
 {
-	return (hw->pair ? 3ULL : 1ULL) << hw->counter;
+	return (hw->pair ? 3ULL : 1ULL) << hw->counter |
+	       (u64)hw->second << PMUCTR_SECOND;
 }
 
 /* Whether or not it succeeds, the caller frees any schedule. */

@@ -37,7 +37,6 @@ struct pmuctr_tally {
 	struct pmuctr_setting setting;
 	u64 count; /* up to when the counter held @start */
 	s64 start;
-	u64 guest_filter; /* the bits that its control has gained, in a guest */
 	/* An event of a rota has no period. */
 	union {
 		u64 next_overflow; /* as a count */

@@ -5,6 +5,7 @@
  * same terms. When two small sets alternate, it holds both side by side.
  */
 #include <errno.h>
+#include <stddef.h>
 
 #include "cpu/part.h"
 
@@ -85,6 +86,18 @@ bool pc_load_prepare(struct pc_set *set)
 	return true;
 }
 
+/* The counter, in the lowest byte, with the kinds, the flags and the select. */
+static inline uint64_t placement_of(const struct pmuctr_event *event)
+{
+	uint64_t word;
+
+	__builtin_memcpy(&word,
+			 (const char *)event +
+				 offsetof(struct pmuctr_event, counter),
+			 sizeof(word));
+	return word;
+}
+
 static inline bool is_loaded_at(const struct pc_set *set,
 				const struct pc_loaded *loaded, int first)
 {
@@ -93,9 +106,7 @@ static inline bool is_loaded_at(const struct pc_set *set,
 
 	for (int left = set->term_count; left; left--, ours++, theirs++) {
 		if (ours->code != theirs->code ||
-		    ours->counter + first != theirs->counter ||
-		    ours->kinds != theirs->kinds ||
-		    ours->flags != theirs->flags)
+		    placement_of(ours) + first != placement_of(theirs))
 			return false;
 	}
 	return true;

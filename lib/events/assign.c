@@ -4,7 +4,7 @@
  * it does not, a search decides, pruned by a bipartite matching on each kind.
  * With one kind and no pairs the matching is exact and nothing is ever undone.
  */
-#include "events/event.h"
+#include "events/machine.h"
 
 #define DEDICATED_COUNTERS (~0ULL << PMUCTR_FIXED)
 
@@ -207,6 +207,7 @@ __attribute__((noinline)) static enum pc_fit
 place_anywhere(const struct pc_term *terms, unsigned int count, uint64_t taken,
 	       bool from_top, unsigned int modes, struct pmuctr_event *events)
 {
+	unsigned int flags = 0;
 	struct search search;
 
 	search.terms = terms;
@@ -218,8 +219,13 @@ place_anywhere(const struct pc_term *terms, unsigned int count, uint64_t taken,
 		if (!place_by_search(&search))
 			return PC_NO_FIT;
 	}
-	for (unsigned int i = 0; i < count; i++)
+	for (unsigned int i = 0; i < count; i++) {
 		events[i] = on_counter(&terms[i], search.counter[i], modes);
+		flags |= terms[i].flags;
+	}
+	if ((flags & PMUCTR_EVENT_SECOND) &&
+	    !pc_assign_seconds(terms, count, taken, events))
+		return PC_NO_FIT;
 	return PC_FIT;
 }
 
@@ -234,7 +240,9 @@ enum pc_fit pc_assign(const struct pc_term *terms, unsigned int count,
 
 	for (unsigned int i = 0; i < count; i++) {
 		if (!(choices_beside(&terms[i], taken) >> i & 1) ||
-		    (is_pair(&terms[i]) && i + 1 < count))
+		    ((terms[i].flags &
+		      (PMUCTR_EVENT_PAIR | PMUCTR_EVENT_SECOND)) &&
+		     (!is_pair(&terms[i]) || i + 1 < count)))
 			return place_anywhere(terms, count, taken, false, modes,
 					      events);
 		events[i] = on_counter(&terms[i], i, modes);
@@ -246,8 +254,12 @@ uint64_t pc_counters_used(const struct pmuctr_event *events, unsigned int count)
 {
 	uint64_t used = 0;
 
-	for (unsigned int i = 0; i < count; i++)
-		used |= (events[i].flags & PMUCTR_EVENT_PAIR ? 3ULL : 1ULL)
-			<< events[i].counter;
+	for (const struct pmuctr_event *e = events; e < events + count; e++) {
+		used |= (e->flags & PMUCTR_EVENT_PAIR ? 3ULL : 1ULL)
+			<< e->counter;
+		if (e->select)
+			used |= 1ULL << (PMUCTR_SECOND +
+					 pc_second_number(e->kinds, e->select));
+	}
 	return used;
 }

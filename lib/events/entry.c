@@ -176,6 +176,8 @@ static bool can_join(const struct pc_addend *a, const struct pc_addend *b)
 {
 	return a->factor == b->factor && a->term.code == b->term.code &&
 	       a->term.flags == b->term.flags &&
+	       a->term.select == b->term.select &&
+	       a->term.seconds == b->term.seconds &&
 	       !(a->term.kinds & b->term.kinds) &&
 	       (a->term.counters & b->term.counters);
 }
@@ -227,7 +229,10 @@ static void push_addend(struct pc_entry *entry, const struct pc_addend *addend)
 	if (text.name)
 		pc_text_add(&name, "%s", text.name);
 	else
-		pc_text_add(&name, "r%04" PRIx64, term->code);
+		pc_text_add(&name, "r%04" PRIx64, pc_term_code(term));
+	if (!text.name && pc_term_second(term))
+		pc_text_add(&name, ":%s=%#" PRIx64, pc_second_modifier(term),
+			    pc_term_second(term));
 	pc_text_add(&name, "%s", modes[term->flags & PC_MODES]);
 	text.name = buffer;
 	push_term(entry, term, &text);

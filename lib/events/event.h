@@ -29,18 +29,37 @@ enum {
 
 /* One hardware count. */
 struct pc_term {
-	uint64_t code; /* &pmuctr_event.code on a general counter */
+	uint64_t code; /* &pmuctr_event.code on a general counter; see below */
 	uint64_t counters; /* where it may go; each exists on all of @kinds */
 	uint16_t flags; /* PMUCTR_EVENT_*; with no mode, the set's domain */
 	uint8_t kinds;
+	/* These are 0 without PMUCTR_EVENT_SECOND. */
+	uint8_t seconds; /* the second registers that it may have */
+	uint32_t select; /* &pmuctr_event.select with the first of them */
 };
+
+static inline uint64_t pc_term_code(const struct pc_term *term)
+{
+	return term->flags & PMUCTR_EVENT_SECOND ? term->select : term->code;
+}
+
+/* The value of its second register, or 0. */
+static inline uint64_t pc_term_second(const struct pc_term *term)
+{
+	return term->flags & PMUCTR_EVENT_SECOND ? term->code : 0;
+}
+
+/* Which second register an event has; and its value's modifier in a name. */
+unsigned int pc_second_number(unsigned int kinds, uint32_t select);
+const char *pc_second_modifier(const struct pc_term *term);
 
 /* Equal terms of several events can share one counter. */
 static inline bool pc_term_equal(const struct pc_term *a,
 				 const struct pc_term *b)
 {
+	_Static_assert(sizeof(*a) == 3 * sizeof(uint64_t), "no padding");
 	return a->code == b->code && a->counters == b->counters &&
-	       a->flags == b->flags && a->kinds == b->kinds;
+	       !__builtin_memcmp(&a->flags, &b->flags, sizeof(uint64_t));
 }
 
 /*
@@ -134,8 +153,8 @@ enum pc_fit {
 };
 
 /*
- * Gives each of @count terms (at most PMUCTR_MAX_EVENTS) a counter that is not
- * in @taken, whenever that is possible, and fills all of events[i] for
+ * Gives each of @count terms (at most PMUCTR_MAX_EVENTS) a counter, and any second
+ * register, not in @taken, whenever that is possible, and fills all of events[i] for
  * terms[i], with no period. Terms that name no mode get @modes. When
  * PC_PLACE_IN_ORDER cannot have its order it takes dedicated counters, then the
  * lowest general ones. Records no error. Async-signal-safe.
@@ -144,7 +163,7 @@ enum pc_fit pc_assign(const struct pc_term *terms, unsigned int count,
 		      uint64_t taken, enum pc_placement placement,
 		      unsigned int modes, struct pmuctr_event *events);
 
-/* The counters that @events occupy, the odd halves of pairs included. */
+/* The counters that @events occupy, with pairs' odd halves and second registers. */
 uint64_t pc_counters_used(const struct pmuctr_event *events,
 			  unsigned int count);
 

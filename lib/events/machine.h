@@ -47,9 +47,21 @@ bool pc_machine_equal(const struct pc_machine *a, const struct pc_machine *b);
 /* From init.c: answers for @machine from now on, whatever this one is. */
 void pc_machine_choose(const struct pc_machine *machine);
 
-/* Makes the term that counts @code on one kind, or returns why none can. */
-const char *pc_term_make(unsigned int kind, uint64_t code,
+/*
+ * Makes the term that counts @code on one kind, or returns why none can. @second
+ * is the value of its second register, or 0.
+ */
+const char *pc_term_make(unsigned int kind, uint64_t code, uint64_t second,
 			 struct pc_term *term);
+
+/* From second.c. NULL if the event takes no second register. */
+const struct pc_second *pc_second_of(unsigned int kind, uint64_t code);
+/* The last step of pc_term_make(), with what that gave. */
+const char *pc_term_add_second(unsigned int kind, const struct pc_second *use,
+			       uint64_t value, struct pc_term *term);
+/* The last step of pc_assign(). */
+bool pc_assign_seconds(const struct pc_term *terms, unsigned int count,
+		       uint64_t taken, struct pmuctr_event *events);
 
 static inline bool pc_machine_is(enum pc_arch arch)
 {

@@ -121,6 +121,20 @@ static bool take_filter(struct pc_name *name, const struct modifier *modifier)
 	return true;
 }
 
+static bool take_second(struct pc_name *name, const struct modifier *modifier)
+{
+	if (!is(modifier, "offcore_rsp frontend snoop_rsp") ||
+	    modifier->key[modifier->length] != '=')
+		return false;
+	if (!modifier->valid || !modifier->value)
+		name->refusal =
+			"a second register takes a number other than 0, such as 0x10001";
+	else if (name->second)
+		name->refusal = "it has two values for its second register";
+	name->second = modifier->value;
+	return true;
+}
+
 static void settle_modes(struct pc_name *name, struct modes modes)
 {
 	if (modes.on & modes.off)
@@ -152,7 +166,8 @@ static const char *parse_event(char *rest, struct pc_name *name)
 			return "a mask or modifier is missing after a colon";
 		if (take_mode(name, &modifier, &modes) ||
 		    take_unsupported(name, &modifier) ||
-		    take_harmless(name, &modifier))
+		    take_harmless(name, &modifier) ||
+		    take_second(name, &modifier))
 			continue;
 		pc_text_add(&event, ":%s", token);
 		if (!take_filter(name, &modifier))

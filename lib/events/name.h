@@ -12,6 +12,7 @@ struct pc_name {
 	char pmu[PC_NAME_SIZE]; /* "" if it names none */
 	char event[PC_NAME_SIZE]; /* with the masks and the filters c, e and i */
 	char unfiltered[PC_NAME_SIZE]; /* the same without the filters */
+	uint64_t second; /* offcore_rsp= and its like, or 0 */
 	bool has_filter; /* even on a machine that has no filters */
 	uint64_t filter_bits; /* the fields of the event select that they name */
 	uint64_t filter; /* and what they put there */

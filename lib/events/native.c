@@ -19,7 +19,7 @@
 
 /* A name's meaning on one kind. */
 struct meaning {
-	uint64_t code;
+	uint64_t code, second;
 	struct pc_term_text text;
 	const char *refusal;
 	bool lacking; /* the refusal is no fault of the name */
@@ -117,6 +117,7 @@ static bool find_in_tables(unsigned int kind, const struct pc_name *name,
 	if (!event)
 		return false;
 	meaning->code = event->code;
+	meaning->second = event->second;
 	meaning->text = pc_table_text(event);
 	if (!exact) {
 		meaning->text.name = name->event;
@@ -137,7 +138,7 @@ static bool find_in_libpfm(struct pc_entry *entry, unsigned int kind,
 			return false;
 	meaning->code = encoding.code;
 	meaning->refusal = encoding.refusal;
-	meaning->lacking = encoding.lacking;
+	meaning->second = encoding.second;
 	meaning->text.description = encoding.description;
 	meaning->text.source = "libpfm4";
 	if (entry->pfm_event < 0) {
@@ -159,8 +160,11 @@ static bool find_as_perf_does(unsigned int kind, const struct pc_name *name,
 	meaning->text.source = "Linux's pmu-events";
 	meaning->code = event->code;
 	meaning->lacking = event->code == PC_PERF_NO_CODE;
-	meaning->refusal = meaning->lacking ? PC_NEEDS_SECOND_REGISTER : NULL;
-	if (!meaning->lacking)
+	meaning->second = event->second;
+	if (meaning->lacking)
+		meaning->refusal =
+			"it needs the load latency register or the second unit mask, which the module does not program";
+	else
 		apply_filter(name, meaning);
 	return true;
 }
@@ -177,10 +181,14 @@ static bool find_on_kind(struct pc_entry *entry, unsigned int kind,
 	    !find_as_perf_does(kind, name, &meaning))
 		return false;
 	entry->mistaken |= meaning.refusal && !meaning.lacking;
+	if (name->second) {
+		meaning.second = name->second;
+		meaning.text.name = NULL;
+	}
 	*addend = (struct pc_addend){ .text = meaning.text, .factor = 1 };
 	if (!meaning.refusal)
 		meaning.refusal =
-			pc_term_make(kind, meaning.code, &addend->term);
+			pc_term_make(kind, meaning.code, meaning.second, &addend->term);
 	if (meaning.refusal && pc_machine.mixed)
 		pc_entry_refuse(entry, "on the %s cores, %s",
 				pc_kind_name(kind), meaning.refusal);
@@ -284,6 +292,8 @@ static bool is_portable(const struct pc_name *name)
 
 static const char *why_no_filter(const struct pc_name *name)
 {
+	if (name->second && is_portable(name))
+		return "a second register's value needs a native event";
 	if (!name->has_filter)
 		return NULL;
 	if (!pc_machine_is(PC_ARCH_X86))

@@ -39,7 +39,7 @@ bool pc_some_core_has(const char *text)
 
 	if (pc_name_parse(text, &name) || name.refusal)
 		return false;
-	/* The table leaves out Intel's thousands of offcore events. */
+	/* The table lacks the offcore events of the newest cores. */
 	return pc_name_after(name.unfiltered, "OCR:") ||
 	       pc_name_after(name.unfiltered, "OFFCORE_RESPONSE:") ||
 	       pc_perf_event(UINT64_MAX, name.unfiltered);

@@ -5,11 +5,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The event needs more than the event select register. */
+/* The event needs what the module does not program. */
 #define PC_PERF_NO_CODE UINT64_MAX
 
 struct pc_perf_event {
 	uint64_t code;
+	uint64_t second; /* the value of its second register, or 0 */
 	uint64_t cores; /* bit n is word n of pc_perf_cores */
 	uint32_t name; /* in pc_perf_strings */
 };

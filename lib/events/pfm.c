@@ -178,11 +178,9 @@ bool pc_pfm_encode(const struct pc_pfm_table *table, const char *name,
 		encoding->event = pfm_find_event(full);
 		if (encoding->event < 0)
 			return false;
-	} else if (result.count > 1) {
-		encoding->refusal = PC_NEEDS_SECOND_REGISTER;
-		encoding->lacking = true;
 	} else if (pc_machine_is(PC_ARCH_X86)) {
 		encoding->code = codes[0] & ~PC_X86_CONTROL;
+		encoding->second = result.count > 1 ? codes[1] : 0;
 	} else if (pc_machine_is(PC_ARCH_ARM64)) {
 		encoding->code = codes[0] & ARM_EVENT_NUMBER;
 	}

@@ -22,14 +22,11 @@ const struct pc_pfm_table *pc_pfm_table(unsigned int kind, unsigned int index);
 /* For when pc_machine has changed. */
 void pc_pfm_forget(void);
 
-#define PC_NEEDS_SECOND_REGISTER \
-	"it needs a second register (offcore response, front end or load latency), which the module does not program"
-
 struct pc_pfm_encoding {
 	int event;
 	uint64_t code;
+	uint64_t second; /* the value of its second register, or 0 */
 	const char *refusal; /* then there is no code */
-	bool lacking; /* the refusal is no fault of the name */
 	const char *description;
 	const char *mask_description; /* of its first mask, or NULL */
 };

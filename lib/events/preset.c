@@ -33,7 +33,7 @@ static bool add_operands(struct sum *sum,
 			&pc_table_events[operand.event];
 		struct pc_addend *addend = &sum->addends[sum->count + i];
 		const char *problem =
-			pc_term_make(kind, event->code, &addend->term);
+			pc_term_make(kind, event->code, event->second, &addend->term);
 
 		if (problem) {
 			pc_text_add(why, "it needs %s, and %s",

@@ -30,6 +30,7 @@ extern const unsigned int pc_standard_count;
 
 struct pc_table_event {
 	uint64_t code;
+	uint64_t second; /* the value of its second register, or 0 */
 	pc_string_t name;
 	pc_string_t description;
 	pc_string_t source;
@@ -84,6 +85,14 @@ struct pc_rule {
 	uint32_t value;
 };
 
+/* An event that takes a second register. One with no code ends a core's list. */
+struct pc_second {
+	uint64_t valid; /* the bits that it takes */
+	uint16_t code; /* its number and unit mask */
+	uint8_t number; /* of the register */
+	uint8_t family; /* the events of one count the same */
+};
+
 /* One kind of CPU. */
 struct pc_core {
 	pc_string_t name;
@@ -92,6 +101,7 @@ struct pc_core {
 	const uint16_t *definitions; /* of each pc_standard */
 	const uint16_t *events;
 	const struct pc_rule *rules;
+	const struct pc_second *seconds; /* or NULL */
 	uint16_t event_count;
 	uint16_t rule_count;
 };

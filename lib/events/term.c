@@ -60,7 +60,8 @@ static const char *ask_firmware(unsigned int kind, struct pc_term *term)
 	return term->counters ? NULL : "the firmware does not accept it";
 }
 
-const char *pc_term_make(unsigned int kind, uint64_t code, struct pc_term *term)
+static const char *find_counters(unsigned int kind, uint64_t code,
+				 bool has_second, struct pc_term *term)
 {
 	const struct pmuctr_kind *pmu = &pc_machine.pmu.kinds[kind];
 	const struct pc_core *core = pc_machine.cores[kind];
@@ -75,7 +76,8 @@ const char *pc_term_make(unsigned int kind, uint64_t code, struct pc_term *term)
 	for (unsigned int i = 0; i < core->rule_count; i++) {
 		const struct pc_rule *rule = &core->rules[i];
 
-		if (!matches(rule, code))
+		if (!matches(rule, code) ||
+		    (has_second && rule->action == PC_RULE_REFUSE))
 			continue;
 		if (rule->action == PC_RULE_NEEDS)
 			implemented &= is_implemented(pmu, rule->value);
@@ -108,4 +110,15 @@ const char *pc_term_make(unsigned int kind, uint64_t code, struct pc_term *term)
 		return NULL;
 	return implemented ? "this PMU has no counter that can count it" :
 			     "this PMU does not implement it";
+}
+
+const char *pc_term_make(unsigned int kind, uint64_t code, uint64_t second,
+			 struct pc_term *term)
+{
+	const struct pc_second *use = pc_second_of(kind, code);
+	const char *problem = find_counters(kind, code, use, term);
+
+	if (problem || !(use || second))
+		return problem;
+	return pc_term_add_second(kind, use, second, term);
 }

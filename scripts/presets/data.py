@@ -40,6 +40,7 @@ VENDORS = {
     "riscv": Vendor("riscv", 2**48 - 1, False, 2**56 + 2**48 - 1, (16, 0)),
 }
 FIXED = 32
+SECOND_REGISTERS = 5
 MAX_REVISION = 0xFF
 ALL_COUNTERS = (1 << FIXED) - 1
 FILTER_FIELDS = {"c": (24, 0xFF), "e": (18, 1), "i": (23, 1), "sbi": (56, 1)}
@@ -88,6 +89,7 @@ class Event:
     libpfm: str
     pmu_events: str
     disputed: str
+    second: int  # the value of its second register, or 0
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,14 @@ class Rule:
     umask_bits: int
     action: str
     value: int | str
+
+
+@dataclass(frozen=True)
+class Second:
+    family: str
+    code: int
+    register: int
+    valid: int
 
 
 @dataclass
@@ -113,6 +123,7 @@ class Core:
     listed_as: dict[str, str] = field(default_factory=dict)
     events: dict[str, Event] = field(default_factory=dict)
     rules: list[Rule] = field(default_factory=list)
+    seconds: list[Second] = field(default_factory=list)
     definitions: dict[str, Statement] = field(default_factory=dict)
     # Those that take their place before some revision of the core.
     errata: dict[str, Statement] = field(default_factory=dict)
@@ -198,22 +209,44 @@ def event_code(vendor: str, number: int, umask: int) -> int:
     return number & 0xFF | umask << 8 | (number >> 8) << 32
 
 
-def parse_event(statement: Statement, vendor: str, source: str) -> Event:
-    name, encoding, *modifiers = statement.words[2:]
+def parse_code(vendor: str, encoding: str) -> int:
     number, _, umask = encoding.partition(":")
+    return event_code(vendor, int(number, 0), int(umask or "0", 0))
+
+
+def parse_second(words: list[str]) -> Second:
+    family, encoding, register, valid = words
+    if int(register) not in range(SECOND_REGISTERS):
+        raise ValueError(f"there is no second register {register}")
+    code = parse_code("intel", encoding)
+    return Second(family, code, int(register), int(valid, 0))
+
+
+def parse_event(
+    statement: Statement, core: Core, vendor: str, source: str
+) -> Event:
+    name, encoding, *modifiers = statement.words[2:]
+    second = "0"
+    if encoding.startswith("offcore="):
+        second = encoding.removeprefix("offcore=")
+        code = {s.family: s.code for s in reversed(core.seconds)}["offcore"]
+    else:
+        code = parse_code(vendor, encoding)
+    if modifiers and modifiers[-1].startswith("second="):
+        second = modifiers.pop().removeprefix("second=")
     modifiers += [word for word in name.split(":") if "=" in word]
     if not source:
         raise ValueError("a 'source' line must come before the events")
     return Event(
         name,
-        event_code(vendor, int(number, 0), int(umask or "0", 0))
-        | filter_bits(modifiers),
+        code | filter_bits(modifiers),
         statement.text("note", "libpfm", "pmu-events", "disputed"),
         source,
         statement.texts.get("note", ""),
         statement.texts.get("libpfm", name),
         statement.texts.get("pmu-events", name),
         statement.texts.get("disputed", ""),
+        int(second, 0),
     )
 
 
@@ -361,9 +394,11 @@ class Reader:
             core.listed_as[words[0]] = words[1]
         elif keyword == "rule" and words:
             core.rules += parse_rules(statement)
+        elif keyword == "second" and len(words) == 4:
+            core.seconds.append(parse_second(words))
         elif keyword == "event" and len(words) >= 3:
             vendor = self.vendors[core.name][0]
-            core.events[words[0]] = parse_event(statement, vendor, source)
+            core.events[words[0]] = parse_event(statement, core, vendor, source)
         elif keyword == "drop":
             for alias in words:
                 del core.events[alias]

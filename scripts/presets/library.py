@@ -10,6 +10,11 @@ from .data import Core, Data
 from .references import Listed
 
 
+def parse_term(line: str) -> Listed:
+    code, counters, second = (int(word, 16) for word in line.split())
+    return Listed(code, counters, second=second)
+
+
 def first_terms(
     command: list[str], data: Data, core: Core, names: list[str]
 ) -> list[Listed | None]:
@@ -24,7 +29,4 @@ def first_terms(
     ).stdout.splitlines()
     if len(lines) != len(names):
         sys.exit(f"{len(lines)} answers to {len(names)} names")
-    return [
-        None if code == "-" else Listed(int(code, 16), int(counters, 16))
-        for code, counters in (line.split(" ", 1) for line in lines)
-    ]
+    return [None if line[0] == "-" else parse_term(line) for line in lines]

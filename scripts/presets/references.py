@@ -7,7 +7,7 @@ import ctypes
 import json
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, reduce
 from operator import or_
 from pathlib import Path
@@ -17,8 +17,17 @@ from .data import FIXED, VENDORS, event_code, filter_bits
 ANY_THREAD = 1 << 21
 SECOND_UMASK_SHIFT = 40
 X86_CONTROL = 0x530000
+OUR_REGISTERS = (0, 0x1A6, 0x1A7, 0x3F7)
+REQUEST_BITS = 0xFFFF
 PFM_PLM3 = 8
 PFM_OS_NONE = 0
+OFFCORE_WORDS = (
+    ("^OFFCORE_RESPONSE:", "OCR:"),
+    (":LLC_", ":L3_"),
+    (":HITM_OTHER_CORE$", ":SNOOP_HITM"),
+    (":HIT_OTHER_CORE_NO_FWD$", ":SNOOP_HIT_NO_FWD"),
+    (":L3_MISS:ANY_(SNOOP|RESPONSE)$", ":L3_MISS"),
+)
 ARM_HEADERS = {
     "arm_ac53": "cortex_a53",
     "arm_ac57": "cortex_a57",
@@ -31,7 +40,9 @@ ARM_HEADERS = {
 class Listed:
     code: int
     counters: int | None = None  # None if the table does not say
-    second_register: bool = False  # or Intel's second unit mask
+    # It needs Intel's second unit mask, or a register that we do not program.
+    beyond_us: bool = False
+    second: int = 0  # the value of its second register
 
 
 Table = dict[str, Listed]
@@ -65,7 +76,8 @@ def from_json(vendor: str, row: dict[str, str]) -> Listed:
     return Listed(
         code | second_umask << SECOND_UMASK_SHIFT,
         counter_mask(row.get("Counter")),
-        number("MSRIndex") != 0 or second_umask != 0,
+        number("MSRIndex") not in OUR_REGISTERS or second_umask != 0,
+        number("MSRValue"),
     )
 
 
@@ -121,12 +133,50 @@ def combined(parts: list[Listed | None]) -> Listed | None:
     found = [part for part in parts if part]
     if not found or len(found) < len(parts):
         return None
-    return Listed(reduce(or_, (part.code for part in found)), found[0].counters)
+    return Listed(
+        reduce(or_, (part.code for part in found)),
+        found[0].counters,
+        second=reduce(or_, (part.second for part in found)),
+    )
+
+
+def offcore_parts(table: Table) -> dict[tuple[str, str], Listed]:
+    """The offcore events by request and response, in the newest words."""
+    parts = {}
+    for listed_name, listed in table.items():
+        name = listed_name
+        for old, new in OFFCORE_WORDS:
+            name = re.sub(old, new, name)
+        if name.startswith("OCR:") and name.count(":") > 1:
+            _, request, response = name.split(":", 2)
+            parts[request, response] = listed
+    return parts
+
+
+def look_up_offcore(table: Table, name: str) -> Listed | None:
+    """Puts a value together from the requests and responses of listed ones."""
+    parts = offcore_parts(table)
+    _, requests, responses = name.split(":", 2)
+    supplier, colon, snoops = responses.rpartition(":")
+    wanted = requests.split("_OR_")
+    found: list[Listed | None] = []
+    for request in wanted:
+        fits = (v for (r, _), v in parts.items() if r == request)
+        part = next(fits, None)
+        found.append(part and replace(part, second=part.second & REQUEST_BITS))
+    for snoop in snoops.split("_OR_"):
+        response = supplier + colon + snoop
+        others = (v for (_, r), v in parts.items() if r == response)
+        part = parts.get((wanted[0], response)) or next(others, None)
+        found.append(part and replace(part, second=part.second & ~REQUEST_BITS))
+    return combined(found)
 
 
 def look_up(table: Table, name: str) -> Listed | None:
     """Finds EVENT, EVENT:MASK, or the union of EVENT:MASK:MASK."""
     event, *masks = key(name).split(":")
+    if event == "OCR":
+        return table.get(key(name)) or look_up_offcore(table, key(name))
     return table.get(key(name)) or combined(
         [table.get(f"{event}:{m}") for m in masks]
     )
@@ -159,7 +209,7 @@ def libpfm_x86(pmu: str, name: str) -> Listed | None:
     if not libpfm().pfm_get_os_event_encoding(
         f"{pmu}::{name}".encode(), PFM_PLM3, PFM_OS_NONE, ctypes.byref(result)
     ):
-        return Listed(codes[0] & ~X86_CONTROL)
+        return Listed(codes[0] & ~X86_CONTROL, second=codes[1])
     event, *masks = name.split(":")
     if len(masks) < 2:
         return None

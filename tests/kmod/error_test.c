@@ -74,7 +74,7 @@ BAD_CONFIG(no_kind, EINVAL, event->kinds = 0)
 BAD_CONFIG(absent_kind, EINVAL, event->kinds = 0x80)
 BAD_CONFIG(no_mode, EINVAL, event->flags = 0)
 BAD_CONFIG(unknown_event_flag, EINVAL, event->flags |= 1U << 15)
-BAD_CONFIG(reserved_event_field, EINVAL, event->reserved = 1)
+BAD_CONFIG(select_without_its_flag, EINVAL, event->select = 1)
 BAD_CONFIG(pair_on_odd_counter, EINVAL, event->flags |= PMUCTR_EVENT_PAIR)
 BAD_CONFIG(pair_over_another_event, EINVAL, event[1] = usual_event(0),
 	   event[1].flags |= PMUCTR_EVENT_PAIR, config->event_count = 2)

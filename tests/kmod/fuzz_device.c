@@ -240,6 +240,20 @@ void fuzz_open_context(void)
 	open_in(any_place());
 }
 
+/* Mostly with few values, so that contexts both share and contend for them. */
+static void add_second(struct pmuctr_event *event)
+{
+	static const __u32 selects[] = { 0x1b7, 0x1bb, 0x2b7, 0x12a,
+					 0x12b, 0x1c6, 0x1cd };
+
+	/* Where there are none, it would only make the request fail. */
+	if (pmu_info()->vendor != PMUCTR_VENDOR_INTEL && !one_in(20))
+		return;
+	event->flags |= PMUCTR_EVENT_SECOND;
+	event->select = selects[below(one_in(4) ? ARRAY_SIZE(selects) : 2)];
+	event->code = one_in(8) ? fuzz_bits() >> below(64) : 0x10001 + below(2);
+}
+
 static struct pmuctr_event any_event(int counter, unsigned int period_odds)
 {
 	struct pmuctr_event event = general_event(below(COUNT_FLOPS), counter);
@@ -250,6 +264,8 @@ static struct pmuctr_event any_event(int counter, unsigned int period_odds)
 		event.code = fuzz_bits() & pmu_info()->kinds[0].code_mask;
 	if (one_in(10))
 		event.flags = below(8);
+	if (one_in(6))
+		add_second(&event);
 	if (period_odds && one_in(period_odds))
 		event.period = one_in(10) ? 1 + below(200) : 1 + below(1 << 20);
 	if (event.period && one_in(4))

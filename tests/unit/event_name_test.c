@@ -156,10 +156,8 @@ TEST(libpfm4_gives_masks_and_modifiers)
 TEST(what_would_miscount_is_refused_with_the_reason)
 {
 	static const char *const cases[][3] = {
-		{ "skx", "OFFCORE_RESPONSE_0:DMND_DATA_RD", "second register" },
-		{ "skx", "FRONTEND_RETIRED:DSB_MISS", "second register" },
 		{ "skx", "MEM_TRANS_RETIRED:LOAD_LATENCY:ldlat=4",
-		  "second register" },
+		  "load latency" },
 		{ "skx", "r01b7", "offcore" },
 		{ "skx", "UOPS_RETIRED:ALL:t=1", "AnyThread" },
 		{ "skx", "UOPS_RETIRED:CORE_STALL_CYCLES", "AnyThread" },
@@ -192,7 +190,7 @@ TEST(what_would_miscount_is_refused_with_the_reason)
 		{ "skx", "cycles,instructions", "comma" },
 		{ "skx", " ", "empty" },
 		{ "spr", "r8000", "top-down" },
-		{ "spr", "UOPS_RETIRED:MS", "front end register" },
+		{ "spr", "r04c2", "second register" },
 		{ "zen2", "CYCLES_NOT_IN_HALT:g", "guests" },
 		{ "prezen", "r0040", "before Zen" },
 		{ "n1", "r1e", "chains" },

@@ -95,9 +95,9 @@ TEST(what_would_miscount_is_refused)
 	static const struct {
 		const char *cpu, *name, *reason;
 	} cases[] = {
-		{ "ptl", "ptl_cgc::r03c6", "front end register" },
-		{ "ptl", "ptl_cgc::r40ad", "front end register" },
-		{ "ptl", "ptl_cgc::r04c2", "front end register" },
+		{ "ptl", "ptl_cgc::r03c6", "second register" },
+		{ "ptl", "ptl_cgc::r40ad", "second register" },
+		{ "ptl", "ptl_cgc::r04c2", "second register" },
 		{ "nvl", "nvl_arw::r04b7", "response register" },
 		{ "nvl", "nvl_cyc::r01d6", "response register" },
 		{ "dmr", "r082a", "response register" },

@@ -23,7 +23,7 @@ static void print_fact(const char *label, const char *text)
 static void draw_register(const struct pc_term *term, uint64_t counters)
 {
 	enum pmuctr_vendor vendor = pc_current_pmu()->vendor;
-	struct pmuctr_event event = { .code = term->code,
+	struct pmuctr_event event = { .code = pc_term_code(term),
 				      .flags = term->flags };
 	struct selector selector;
 
@@ -42,6 +42,18 @@ static void draw_register(const struct pc_term *term, uint64_t counters)
 		return;
 	}
 	printf(": %s = %#" PRIx64 "\n\n", selector.name, selector.value);
+	draw_fields(INDENT, selector.layout, selector.value);
+}
+
+static void draw_second(const struct pc_term *term)
+{
+	struct selector selector = encode_second(
+		pc_second_number(term->kinds, term->select), term->code);
+
+	printf("\n  And %s = %#" PRIx64 "%s\n\n", selector.name, selector.value,
+	       term->seconds & (term->seconds - 1) ?
+		       ", or its twin with the event's other code" :
+		       "");
 	draw_fields(INDENT, selector.layout, selector.value);
 }
 
@@ -65,6 +77,8 @@ static void explain_term(const struct pc_event *event, int index)
 			"It can rise by more than 15 a cycle, so it takes an even counter, and the next counts the Merge event (0xfff) to widen it.");
 	draw_register(term, term->counters & GENERAL_COUNTERS);
 	draw_register(term, term->counters & ~GENERAL_COUNTERS);
+	if (pc_term_second(term))
+		draw_second(term);
 }
 
 static void explain(int code)

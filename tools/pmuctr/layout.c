@@ -58,6 +58,30 @@ static const struct field intel_all_fixed[] = {
 	FIXED_FIELDS(1), FIXED_FIELDS(0), {}
 };
 
+/* The same volume, "Off-core Response Performance Monitoring". */
+static const struct field intel_response[] = {
+	{ 63, 17, "RESPONSE",
+	  "who may answer, and what the snoop may find; bits differ by model" },
+	{ 16, 16, "ANY", "from Sandy Bridge on: count whatever the response" },
+	{ 15, 3, "OTHER", "prefetches and other requests; bits differ by model" },
+	{ 2, 2, "CODE", "instruction fetches" },
+	{ 1, 1, "RFO", "requests for a line to write to" },
+	{ 0, 0, "READ", "reads of data" },
+	{}
+};
+
+static const struct field intel_frontend[] = {
+	{ 22, 20, "WIDTH", "the least number of slots left empty in a cycle" },
+	{ 19, 8, "LENGTH", "the least number of such cycles in a row" },
+	{ 7, 0, "EVENT", "what befell the instruction in the front end" },
+	{}
+};
+
+static const struct field intel_snoop[] = {
+	{ 63, 0, "SNOOPS", "which snoops, and which answers to them" },
+	{}
+};
+
 /* AMD APM, volume 2, "Core Performance Event-Select Registers". */
 static const struct field amd_select[] = {
 	{ 41, 41, "HOST", "count only outside virtual machines" },
@@ -210,6 +234,17 @@ const struct family *family_of(enum pmuctr_vendor vendor)
 	return families[vendor];
 }
 
+struct selector encode_second(unsigned int number, uint64_t value)
+{
+	if (number < PMUCTR_SECOND_FRONTEND)
+		return (struct selector){ "MSR_OFFCORE_RSP_0", intel_response,
+					  value };
+	if (number == PMUCTR_SECOND_FRONTEND)
+		return (struct selector){ "MSR_PEBS_FRONTEND", intel_frontend,
+					  value };
+	return (struct selector){ "MSR_SNOOP_RSP_0", intel_snoop, value };
+}
+
 const struct field *register_layout(enum pmuctr_vendor vendor,
 				    const struct pmuctr_register *live)
 {
@@ -221,6 +256,8 @@ const struct field *register_layout(enum pmuctr_vendor vendor,
 		return arm_control;
 	if (!strcmp(live->name, "PMUSERENR_EL0"))
 		return arm_user_enable;
+	if (live->role == PMUCTR_REGISTER_SECOND)
+		return encode_second(live->counter - PMUCTR_SECOND, 0).layout;
 	if (live->role != PMUCTR_REGISTER_SELECT)
 		return NULL;
 	return family_of(vendor)->encode(pc_current_pmu()->kinds, &event).layout;
@@ -230,7 +267,7 @@ bool is_enabled(enum pmuctr_vendor vendor,
 		const struct pmuctr_register *registers, unsigned int count,
 		int counter)
 {
-	for (unsigned int i = 0; i < count; i++)
+	for (unsigned int i = 0; counter < PMUCTR_SECOND && i < count; i++)
 		if (family_of(vendor)->enables(&registers[i], counter))
 			return true;
 	return false;

@@ -44,6 +44,9 @@ struct family {
 extern const struct family riscv_family;
 const struct family *family_of(enum pmuctr_vendor vendor);
 
+/* Intel's second register of this number, holding @value. */
+struct selector encode_second(unsigned int number, uint64_t value);
+
 /* The layout of a live register; NULL if it is a count or a set of counters. */
 const struct field *register_layout(enum pmuctr_vendor vendor,
 				    const struct pmuctr_register *live);

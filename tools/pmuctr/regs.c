@@ -60,6 +60,7 @@ static const char *name_of_term(const struct snapshot *snapshot,
 
 			if (term->kinds >> snapshot->kind & 1 &&
 			    term->counters >> live->counter & 1 &&
+			    !pc_term_second(term) &&
 			    (dedicated || term->code == (live->value & mask)))
 				return pc_term_text(event, i)->name;
 		}
@@ -72,7 +73,10 @@ static void print_use(const struct snapshot *snapshot,
 {
 	const char *name = name_of_term(snapshot, live);
 
-	printf(DETAIL "counts %s for ", name ?: "its event");
+	if (live->role == PMUCTR_REGISTER_SECOND)
+		fputs(DETAIL "qualifies an event for ", stdout);
+	else
+		printf(DETAIL "counts %s for ", name ?: "its event");
 	if (!live->owner) {
 		puts("someone outside pmuctr; see 'pmuctr doctor'");
 		return;

@@ -107,7 +107,7 @@ static bool corrupts_sibling(u64 code)
 }
 
 /* As perf's *_limit_period(): a shorter one can interrupt for ever. */
-static u16 min_interval(const struct pmuctr_event *event)
+static u8 min_interval(const struct pmuctr_event *event)
 {
 	static const u8 nehalem_and_haswell[] = { 0x1a, 0x1e, 0x1f, 0x2e,
 						  0x3c, 0x3f, 0x45, 0x46 };
@@ -229,6 +229,7 @@ static void intel_describe(struct pmuctr_kind *kind)
 	kind->counters = that_answer(general, x86_layout.bank.select,
 				     x86_layout.bank.stride) |
 			 that_answer(fixed, FIXED_CTR0, 1) << PMUCTR_FIXED;
+	second_describe(kind);
 }
 
 static void intel_dump(const struct pmuctr_kind *kind, struct pmuctr_dump *dump)
@@ -245,6 +246,7 @@ static void intel_dump(const struct pmuctr_kind *kind, struct pmuctr_dump *dump)
 				PMUCTR_FIXED + fixed, FIXED_CTR0 + fixed,
 				x86_read_msr(FIXED_CTR0 + fixed),
 				"IA32_FIXED_CTR%u", fixed);
+	seconds_dump(kind, dump);
 }
 
 static u64 width_mask(unsigned int width)
@@ -296,6 +298,7 @@ bool intel_probe(void)
 		.encode = intel_encode,
 		.vendor = PMUCTR_VENDOR_INTEL,
 	};
+	second_probe();
 	width = fls64(x86_layout.value_mask);
 	if (FIELD_GET(PMU_EDX_FIXED, edx))
 		width = min_t(unsigned int, width, fls64(fixed_value_mask));

@@ -73,7 +73,8 @@ static u64 running_with(u64 select_bits, u64 fixed_bits)
 		cpu->saved_select[counter] =
 			x86_read_msr(select_msr(&x86_layout.bank, counter));
 		if (!(~cpu->saved_select[counter] & select_bits))
-			running |= BIT_ULL(counter);
+			running |= BIT_ULL(counter) |
+				   second_used_by(cpu->saved_select[counter]);
 	}
 
 	/* Also those that we do not offer, as rdpmc can read them. */

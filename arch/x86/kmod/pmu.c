@@ -212,7 +212,8 @@ static bool x86_is_intact(struct pmuctr_cpu *cpu)
 	u64 ours = x86_ours(pmuctr_this_kind());
 
 	uncore_look();
-	if (!rewritten(cpu, ours) && global_control_is_intact(ours))
+	if (!rewritten(cpu, ours) && global_control_is_intact(ours) &&
+	    seconds_are_intact())
 		return true;
 	x86_distrust_cpus();
 	return false;
@@ -239,6 +240,7 @@ static void x86_cpu_stop(struct pmuctr_cpu *cpu)
 	u64 left, kept;
 
 	uncore_forget();
+	seconds_forget(!taken);
 	kept = ours & ~rewritten(cpu, ours);
 	/* Then all else is perf's, but ours must not count on for ever. */
 	if (taken) {

@@ -118,6 +118,15 @@ bool amd_probe(void);
 /* intel.c */
 void intel_write_fixed(unsigned int fixed, s64 value);
 
+/* second.c. All but the first are on a CPU, with interrupts off. */
+void second_probe(void);
+void second_describe(struct pmuctr_kind *kind);
+/* The second register of an event, as a set of counters. */
+u64 second_used_by(u64 select);
+bool seconds_are_intact(void);
+void seconds_forget(bool restore);
+void seconds_dump(const struct pmuctr_kind *kind, struct pmuctr_dump *dump);
+
 /* uncore.c. The look and its opposite are on a CPU, with interrupts off. */
 void uncore_probe(u32 perfmon_ebx);
 void uncore_look(void);

@@ -31,6 +31,14 @@
  * the kinds that it is meant for and rests on the others. Time is reported per
  * kind, so a reader can tell whether a count is partial.
  *
+ * Second registers
+ * ----------------
+ * Some of Intel's events take a value in a second register, which their code
+ * chooses. Such a register is held like a counter, and has the number
+ * PMUCTR_SECOND + n in sets of counters. Events of one group share it if their
+ * values are equal. Each model takes only certain bits (EINVAL). An event that
+ * needs the register and is given no value counts by whatever that holds.
+ *
  * Reading without a system call
  * -----------------------------
  * A PMUCTR_TARGET_SELF context has a read-only struct pmuctr_page: map one
@@ -137,7 +145,15 @@
 #define PMUCTR_MAX_TURNS 1024
 #define PMUCTR_MAX_KINDS 8
 #define PMUCTR_FIXED 32
+#define PMUCTR_SECOND 56
 #define PMUCTR_MAX_COUNTERS 64
+
+/* Intel's second registers. There are two of each, but for the front end. */
+enum pmuctr_second {
+	PMUCTR_SECOND_OFFCORE = 0,
+	PMUCTR_SECOND_FRONTEND = 2,
+	PMUCTR_SECOND_SNOOP = 3,
+};
 
 enum pmuctr_vendor {
 	PMUCTR_VENDOR_INTEL = 1,
@@ -156,7 +172,7 @@ enum pmuctr_vendor {
  * @counters: the usable counters, one bit each
  * @events: the architectural events that are implemented. Arm: bit n of word 0
  *	is event n, of word 1 event 0x4000 + n. Intel: word 0 is CPUID.0AH:EBX
- *	inverted. AMD and RISC-V: none.
+ *	inverted, and word 1 has the second registers. AMD and RISC-V: none.
  * @code_mask: the bits that &pmuctr_event.code may hold on a general counter
  */
 struct pmuctr_kind {
@@ -300,6 +316,8 @@ struct pmuctr_open {
  * last period ended.
  */
 #define PMUCTR_EVENT_CLOCK (1U << 3)
+/* Intel: the code is in @select, and @code is the value of its second register. */
+#define PMUCTR_EVENT_SECOND (1U << 4)
 
 /* RISC-V: the rest of the code is the event_idx of a generic event of the SBI. */
 #define PMUCTR_SBI_EVENT (1ULL << 56)
@@ -315,7 +333,7 @@ struct pmuctr_open {
  *	overlap.
  * @kinds: the kinds on which it counts, one bit each; each needs @counter
  * @flags: PMUCTR_EVENT_*, with at least one of the two modes
- * @reserved: 0
+ * @select: 0 without PMUCTR_EVENT_SECOND
  */
 struct pmuctr_event {
 	__aligned_u64 code;
@@ -323,7 +341,7 @@ struct pmuctr_event {
 	__u8 counter;
 	__u8 kinds;
 	__u16 flags;
-	__u32 reserved;
+	__u32 select;
 };
 
 /**
@@ -585,6 +603,7 @@ enum pmuctr_register_role {
 	PMUCTR_REGISTER_GLOBAL = 0, /* concerns all counters, or several */
 	PMUCTR_REGISTER_SELECT = 1, /* says what one counter counts */
 	PMUCTR_REGISTER_COUNT = 2, /* is one counter */
+	PMUCTR_REGISTER_SECOND = 3, /* its counter is PMUCTR_SECOND + n */
 };
 
 #define PMUCTR_OWNER_KERNEL (-1)

@@ -29,6 +29,7 @@ bool count_alike(int first_code, int second_code)
 		return false;
 	for (int i = 0; i < a->term_count; i++)
 		if (a->terms[i].code != b->terms[i].code ||
+		    a->terms[i].select != b->terms[i].select ||
 		    a->terms[i].kinds != b->terms[i].kinds)
 			return false;
 	return true;

@@ -35,7 +35,7 @@ static const char no_effect[] =
 	"period freq percore metric-id call-graph stack-size time branch_type "
 	"max-stack inherit no-inherit overwrite no-overwrite long rdpmc pc";
 static const char not_programmed[] =
-	"config1 config2 config3 offcore_rsp ldlat frontend any in_tx in_tx_cp "
+	"config2 config3 ldlat any in_tx in_tx_cp "
 	"umask2 eq threshold threshold_compare threshold_count";
 
 struct terms {
@@ -43,6 +43,7 @@ struct terms {
 	const char *name; /* of an event among the terms, or NULL */
 	bool has_code;
 	uint64_t code;
+	uint64_t second; /* the value of its second register, or 0 */
 	uint64_t given; /* the bits of the fields that are among them */
 	uint64_t fields; /* and what they put there */
 };
@@ -178,6 +179,8 @@ static void take_term(struct terms *terms, const char *key, const char *text)
 	} else if (text && is(key, "config")) {
 		terms->code |= number(terms, key, text, UINT64_MAX);
 		terms->has_code = true;
+	} else if (is(key, "offcore_rsp frontend snoop_rsp config1")) {
+		terms->second = number(terms, key, text, UINT64_MAX);
 	} else if (is(key, not_programmed)) {
 		if (number(terms, key, text, UINT64_MAX))
 			mark_lacking(
@@ -186,7 +189,7 @@ static void take_term(struct terms *terms, const char *key, const char *text)
 					    key));
 	} else if (!is(key, no_effect) && !take_field(terms, key, text)) {
 		if (text)
-			die("%s: there is no term '%s'; there are event, umask, cmask, inv, edge, config and name",
+			die("%s: there is no term '%s'; there are event, umask, cmask, inv, edge, offcore_rsp, frontend, config and name",
 			    terms->spelling->label, key);
 		take_name(terms, key);
 	}
@@ -231,7 +234,8 @@ static bool take_code_of_name(struct terms *terms)
 	if (!resolve_event(code)->plain)
 		die("%s: %s is not one hardware event, so it has no umask, cmask, inv or edge; leave them out",
 		    terms->spelling->label, terms->name);
-	terms->code = resolve_event(code)->terms[0].code;
+	terms->code = pc_term_code(resolve_event(code)->terms);
+	terms->second = terms->second ?: pc_term_second(resolve_event(code)->terms);
 	return true;
 }
 
@@ -252,11 +256,16 @@ static void settle(struct terms *terms, bool x86_pmu)
 		mark_lacking(
 			spelling,
 			"it is an x86 code; Arm's look like armv8_pmuv3/event=0x8/");
-	if (spelling->origin != FROM_SET ||
-	    (terms->name && !(terms->given && take_code_of_name(terms))))
+	if (spelling->origin != FROM_SET)
 		return;
-	spelling->name = format_text(
-		"r%" PRIx64, (terms->code & ~terms->given) | terms->fields);
+	if (!terms->name || (terms->given && take_code_of_name(terms)))
+		spelling->name = format_text(
+			"r%" PRIx64,
+			(terms->code & ~terms->given) | terms->fields);
+	/* The library takes any of the registers' names for the event's own. */
+	if (terms->second)
+		spelling->name = format_text("%s:offcore_rsp=%#" PRIx64,
+					     spelling->name, terms->second);
 }
 
 static void take_energy(const char *text, struct spelling *spelling)
