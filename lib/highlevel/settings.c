@@ -171,6 +171,12 @@ static int try_events(struct pc_hl_settings *settings, int *trials,
 	return error;
 }
 
+static int try_operand(struct pc_hl_settings *settings, const char *name,
+		       void *trials)
+{
+	return try_events(settings, trials, name);
+}
+
 static int choose_events(struct pc_hl_settings *settings)
 {
 	const char *list = getenv("PAPI_EVENTS");
@@ -189,6 +195,8 @@ static int choose_events(struct pc_hl_settings *settings)
 		pc_hl_say("ignoring NONE beside other names in PAPI_EVENTS");
 		settings->disabled = false;
 	}
+	if (!error && !settings->disabled)
+		error = pc_hl_choose_metrics(settings, try_operand, trials);
 	if (!error && !settings->num_events && !settings->disabled) {
 		if (list && *list)
 			pc_hl_say("PAPI_EVENTS has no usable event; trying %s",

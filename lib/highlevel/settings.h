@@ -24,11 +24,18 @@ struct pc_hl_settings {
 	char *directory; /* absolute; the report's folder is made in it */
 	int num_events;
 	struct pc_hl_event *events; /* in the order of their components */
+	char *metrics; /* JSON: the elements of a list; or NULL */
 	char *header; /* pc_hl_make_header() */
 };
 
 /* Needs the library initialised. Says on stderr what it has to leave out. */
 int pc_hl_read_settings(struct pc_hl_settings *settings);
+
+/* From metrics.c. The function adds an event if it can, and else says why not. */
+typedef int pc_hl_try_event(struct pc_hl_settings *settings, const char *name,
+			    void *argument);
+int pc_hl_choose_metrics(struct pc_hl_settings *settings,
+			 pc_hl_try_event *try_event, void *argument);
 
 /* Programs seldom check what a region call returns, so it says so. No lock. */
 void pc_hl_say(const char *format, ...) __attribute__((format(printf, 1, 2)));

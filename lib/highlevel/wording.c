@@ -95,6 +95,9 @@ char *pc_hl_make_header(const struct pc_hl_settings *settings)
 		pc_json_value(&json, "pmuctr_job", "%s", settings->job);
 	if (settings->multiplex)
 		pc_json_string(&json, "pmuctr_multiplexed", "1");
+	if (settings->metrics)
+		pc_json_value(&json, "pmuctr_metrics", "[%s\n  ]",
+			      settings->metrics);
 	write_definitions(&json, settings);
 	return close_text(json.out, &header);
 }

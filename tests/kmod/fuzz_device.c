@@ -250,7 +250,7 @@ static void add_second(struct pmuctr_event *event)
 	if (pmu_info()->vendor != PMUCTR_VENDOR_INTEL && !one_in(20))
 		return;
 	event->flags |= PMUCTR_EVENT_SECOND;
-	event->select = selects[below(one_in(4) ? ARRAY_SIZE(selects) : 2)];
+	event->select = selects[below(one_in(4) ? 7 : 2)];
 	event->code = one_in(8) ? fuzz_bits() >> below(64) : 0x10001 + below(2);
 }
 

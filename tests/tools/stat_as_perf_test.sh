@@ -68,7 +68,7 @@ a_group_stays_in_one_pass() {
 a_lacking_event_costs_only_itself() {
 	set -- stalled-cycles-frontend node-loads LLC-prefetch-misses dummy \
 		ex_ret_brn power/energy-gpu/ cpu_atom/cycles/ armv8_pmuv3/event=8/ \
-		cpu/event=0xb7,umask=1,offcore_rsp=0x10001/ PAPI_FMA_INS
+		cpu/event=0xcd,umask=1,ldlat=3/ PAPI_FMA_INS
 	fields -e "$(echo "$@" | tr ' ' ,),instructions" work spin 1000000
 	for name; do
 		same "<not supported>" "$(count "$name")"

@@ -45,7 +45,7 @@ _pmuctr_counted_command() {
 			--cpu | --cpus | --pin | --repeat | --delay | --timeout | \
 			--interval | --interval-print | --interval-count | --pre | \
 			--post | --field-separator | --output | --log-fd | --function | \
-			--freq | --count | --call-graph | --mmap-pages)
+			--td-level | --freq | --count | --call-graph | --mmap-pages)
 			[[ ${COMP_WORDS[i + 1]-} == = ]] && ((i++))
 			((i++))
 			;;
@@ -81,6 +81,8 @@ _pmuctr() {
 	-s:* | --sort:*) _pmuctr_offer "function line module thread" "$cur" ;;
 	-i:[!-]* | -i: | --input:* | --svg:* | --kallsyms:*) _filedir ;;
 	--symfs:* | --debug-dir:*) _filedir -d ;;
+	-g:*[./]* | --group:*[./]* | -M:*[./]* | --metrics:*[./]*) _filedir ;;
+	--td-level:*) _pmuctr_offer "1 2" "$cur" ;;
 	-g:* | --group:* | -M:* | --metrics:*) _pmuctr_offer_list groups ;;
 	-o:* | --output:*) _filedir ;;
 	-p:* | --pid:*) _pids ;;

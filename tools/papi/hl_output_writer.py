@@ -7,6 +7,8 @@ from __future__ import annotations
 import argparse
 import json
 import math
+import math
+import operator
 import os
 import re
 import statistics
@@ -33,6 +35,14 @@ NOT_COUNTED = -1
 COUNT_BITS = 64
 SUMS_VERSION = "1"
 BLANK = "it is blank, as if its process or machine stopped too soon"
+OPERATORS: dict[str, Callable[[float, float], float]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "min": min,
+    "max": max,
+}
 FILE_NAME = re.compile(r"rank_(\d+(?:_\d+)*)\.(json|journal)")
 TIMES = {REAL_TIME: "Real time in s", CPU_TIME: "CPU time in s"}
 RATES = {
@@ -83,6 +93,47 @@ class Execution:
         return {e: c[which] for e, c in self.counts.items() if which in c}
 
 
+@dataclass(frozen=True)
+class Metric:
+    """A formula from PAPI_HL_METRICS; see pmuctr_describe_metrics(3)."""
+
+    title: str
+    events: tuple[str, ...]
+    postfix: tuple[str, ...]
+
+    def value(self, operands: list[float], seconds: float) -> float | str:
+        stack: list[float] = []
+        for word in self.postfix:
+            if word == "/" and not stack[-1]:
+                return "n/a"
+            if word in OPERATORS:
+                stack[-2:] = [OPERATORS[word](*stack[-2:])]
+            elif word[0] == "N":
+                stack.append(float(operands[int(word[1:])]))
+            else:
+                stack.append(seconds if word == "SECONDS" else float(word))
+        (value,) = stack
+        return float(f"{value:.6g}") if math.isfinite(value) else "n/a"
+
+
+def read_metric(stored: Json, events: Iterable[str]) -> Metric:
+    """Its events get the spelling that they have in the report."""
+    spellings = {event.upper(): event for event in events}
+    metric = Metric(
+        f"{stored['name']} [{stored['unit']}]",
+        tuple(spellings.get(e.upper(), e) for e in stored["events"]),
+        tuple(stored["postfix"].split()),
+    )
+    try:
+        # Not a number is no zero, so the whole formula is tried.
+        metric.value([math.nan] * len(metric.events), math.nan)
+    except (IndexError, TypeError, ValueError):
+        raise ValueError(
+            f"the formula of {stored['name']} is damaged"
+        ) from None
+    return metric
+
+
 @dataclass
 class Job:
     """The reports of all ranks."""
@@ -90,6 +141,8 @@ class Job:
     ranks: Json = field(default_factory=dict)
     executions: list[Execution] = field(default_factory=list)
     instant_events: set[str] = field(default_factory=set)
+    # By title; of ranks that disagree, the first one's.
+    metrics: dict[str, Metric] = field(default_factory=dict)
     # The events of processes that multiplexed.
     estimated_events: set[str] = field(default_factory=set)
     # For each event, the executions in which it was not counted.
@@ -110,6 +163,9 @@ class Job:
         summed = "pmuctr_sums" in report
         if summed and report["pmuctr_sums"] != SUMS_VERSION:
             raise ReportError(too_new(report["pmuctr_sums"]))
+        stored = report.get("pmuctr_metrics", [])
+        metrics = [read_metric(m, report["event_definitions"]) for m in stored]
+        notes = [str(note) for m in stored for note in m["notes"]]
         executions = []
         uncounted: Counter[str] = Counter()
         for thread, content in report["threads"].items():
@@ -144,6 +200,9 @@ class Job:
         self.executions += executions
         self.instant_events |= instant
         self.uncounted += uncounted
+        for metric in metrics:
+            self.metrics.setdefault(metric.title, metric)
+        self.notes += [n for n in dict.fromkeys(notes) if n not in self.notes]
         if "pmuctr_multiplexed" in report:
             self.estimated_events.update(
                 e for e in definitions if is_processors(definitions[e])
@@ -476,7 +535,9 @@ def detail(job: Job, derived: bool) -> Json:
     if derived:
         for each in job.executions:
             thread = job.ranks[each.rank]["threads"][each.thread]
-            thread["regions"][each.number] = derived_execution(each)
+            thread["regions"][each.number] = derived_execution(
+                each
+            ) | metric_figures(job, [each])
     return {"ranks": job.ranks}
 
 
@@ -528,6 +589,24 @@ def quotients(executions: list[Execution], events: Iterable[str]) -> Json:
     return figures
 
 
+def metric_figures(job: Job, executions: list[Execution]) -> Json:
+    """Each from the totals of the executions that have all of its events."""
+    figures = {}
+    for metric in job.metrics.values():
+        whole = having(executions, REAL_TIME, *metric.events)
+        if not whole or job.instant_events.intersection(metric.events):
+            continue
+        threads: dict[tuple[str, str], list[Execution]] = defaultdict(list)
+        for each in whole:
+            threads[each.rank, each.thread].append(each)
+        # Threads run side by side, so the region lasted as long as the slowest.
+        longest = max(total(own, REAL_TIME) for own in threads.values())
+        figures[metric.title] = metric.value(
+            [total(whole, event) for event in metric.events], longest / 1e9
+        )
+    return figures
+
+
 def summarise(
     executions: list[Execution], instant: set[str], derived: bool
 ) -> Json:
@@ -573,6 +652,7 @@ def summary(job: Job, derived: bool) -> Json:
         regions[execution.name].append(execution)
     return {
         name: summarise(executions, job.instant_events, derived)
+        | (metric_figures(job, executions) if derived else {})
         for name, executions in regions.items()
     }
 

@@ -1,0 +1,42 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# PAPI_HL_METRICS: regions count in a guest, and the writer works the metrics out.
+# shellcheck source=tests/tools/common.sh
+. "$(dirname "$0")/common.sh"
+# shellcheck source=tests/tools/writer.sh
+. "$here/writer.sh"
+
+the_summary_has_the_metrics() {
+	cat >mine.txt <<-'END'
+		note "Quoted" <text>.
+		metric millions [instructions] = PAPI_TOT_INS / 1e6
+		metric pace [a nanosecond] = PAPI_TOT_INS / SECONDS / 1e9
+		metric never [-] = 1 / (PAPI_TOT_INS - PAPI_TOT_INS)
+	END
+	cat >script <<-'END'
+		PAPI_HL_METRICS='branch, ./mine.txt,topdown,cash' \
+			./regions +a 1000000 -a +a 3000000 -a 2>said
+		PAPI_HL_METRICS=branch PAPI_OUTPUT_DIRECTORY=killed \
+			./regions +a 1000000 -a kill || true
+	END
+	make -s -C "$PMUCTR_TOP" ARCH=arm64 build/arm64/tests/papi/programs/regions
+	cp "$PMUCTR_TOP/build/arm64/tests/papi/programs/regions" .
+	"$PMUCTR_TOP/scripts/vm" --cpus 1 --timeout 200 --share . -- sh -e script
+	contains said "no metric of group 'topdown'"
+	contains said "there is no group 'cash'"
+	# The loop has two instructions, of which one is a branch.
+	same 50 "$(figure '["a"]["branch-share [% of instructions]"].__round__()')"
+	same 4.0 "$(figure '["a"]["millions [instructions]"].__round__(2)')"
+	same 1.0 "$(figure '["a"]["pace [a nanosecond]"].__round__(1)')"
+	same n/a "$(figure '["a"]["never [-]"]' 2>err)"
+	contains err '"Quoted" <text>.'
+	region='["ranks"]["0"]["threads"]["0"]["regions"]["1"]'
+	same 3.0 "$(figure "${region}['millions [instructions]'].__round__(2)" --type detail)"
+	same 50 "$(figure '["a"]["branch-share [% of instructions]"].__round__()' --source killed)"
+	sed -i 's/N0 1e6 /N7 1e6 /' papi_hl_output/rank_*.json
+	exits 1 papi_hl_output_writer
+	contains err "the formula of millions"
+}
+
+check_each the_summary_has_the_metrics
+finish
