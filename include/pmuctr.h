@@ -171,12 +171,12 @@ PMUCTR_INLINE void pmuctr_fence(void)
 }
 
 /* The register's number is part of the instruction. */
-#define PMUCTR_CASE(n, number)                      \
-	case n:                                     \
-		__asm__ __volatile__("csrr %0, %1"  \
-				     : "=r"(value)  \
-				     : "i"(number)  \
-				     : "memory");   \
+#define PMUCTR_CASE(n, number)                     \
+	case n:                                    \
+		__asm__ __volatile__("csrr %0, %1" \
+				     : "=r"(value) \
+				     : "i"(number) \
+				     : "memory");  \
 		break
 #define PMUCTR_HPM(n) PMUCTR_CASE(n, 0xc03 + (n))
 

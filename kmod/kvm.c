@@ -20,8 +20,8 @@ void pmuctr_filter_guest(struct pmuctr_slot *slot)
 	for_each_tally(event, slot) {
 		struct pmuctr_setting *setting = &event->setting;
 
-		setting->guest_filter =
-			pmuctr_pmu.host_only & ~setting->hw.control;
+		setting->guest_filter = pmuctr_pmu.host_only &
+					~setting->hw.control;
 		setting->hw.control |= setting->guest_filter;
 	}
 }

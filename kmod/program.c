@@ -59,8 +59,8 @@ static noinline int check_fit(const struct pmuctr_event *event)
 
 /* @used holds the counters that earlier events took, for each kind. */
 static __always_inline int add_event(struct pmuctr_program *program,
-		     const struct pmuctr_event *event, u64 *used,
-		     unsigned int kinds)
+				     const struct pmuctr_event *event,
+				     u64 *used, unsigned int kinds)
 {
 	struct pmuctr_setting *setting =
 		&program->settings[program->event_count];

@@ -102,7 +102,8 @@ int pc_driver_fail_config(int error, const struct pmuctr_config *config)
 		return pc_driver_fail(error);
 	if (events[config->refused].counter < PMUCTR_FIXED)
 		snprintf(event, sizeof(event), "event r%llx",
-			 events[config->refused].select ?: events[config->refused].code);
+			 events[config->refused].select ?:
+				 events[config->refused].code);
 	else
 		snprintf(event, sizeof(event), "fixed counter %d",
 			 events[config->refused].counter - PMUCTR_FIXED);

@@ -187,8 +187,8 @@ static bool find_on_kind(struct pc_entry *entry, unsigned int kind,
 	}
 	*addend = (struct pc_addend){ .text = meaning.text, .factor = 1 };
 	if (!meaning.refusal)
-		meaning.refusal =
-			pc_term_make(kind, meaning.code, meaning.second, &addend->term);
+		meaning.refusal = pc_term_make(kind, meaning.code,
+					       meaning.second, &addend->term);
 	if (meaning.refusal && pc_machine.mixed)
 		pc_entry_refuse(entry, "on the %s cores, %s",
 				pc_kind_name(kind), meaning.refusal);

@@ -32,8 +32,8 @@ static bool add_operands(struct sum *sum,
 		const struct pc_table_event *event =
 			&pc_table_events[operand.event];
 		struct pc_addend *addend = &sum->addends[sum->count + i];
-		const char *problem =
-			pc_term_make(kind, event->code, event->second, &addend->term);
+		const char *problem = pc_term_make(
+			kind, event->code, event->second, &addend->term);
 
 		if (problem) {
 			pc_text_add(why, "it needs %s, and %s",
@@ -76,7 +76,8 @@ static void add_kind(struct pc_entry *entry, struct sum *sum,
 	for (;; definition = &pc_definitions[definition->otherwise]) {
 		struct pc_text why = pc_text_start(reason, sizeof(reason));
 
-		if (definition->before && revision_of(kind) >= definition->before)
+		if (definition->before &&
+		    revision_of(kind) >= definition->before)
 			continue;
 		if (!definition->count) {
 			pc_text_add(&why, "%s", pc_string(definition->note));

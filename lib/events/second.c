@@ -4,7 +4,7 @@
 
 #define EVENT_AND_MASK 0xffffU
 
-#define for_each_use(use, core)                         \
+#define for_each_use(use, core)                             \
 	for (const struct pc_second *use = (core)->seconds; \
 	     (use) && (use)->code; (use)++)
 
@@ -73,7 +73,8 @@ static bool clashes(const struct pmuctr_event *events, unsigned int at,
 	for (unsigned int i = 0; i < at; i++) {
 		if (!(events[i].flags & PMUCTR_EVENT_SECOND) ||
 		    !(events[i].kinds & events[at].kinds) ||
-		    pc_second_number(events[i].kinds, events[i].select) != number)
+		    pc_second_number(events[i].kinds, events[i].select) !=
+			    number)
 			continue;
 		if (events[i].code != events[at].code)
 			return true;
@@ -103,7 +104,8 @@ static bool assign_from(const struct pc_term *terms, unsigned int at,
 		    !((term->seconds & vacant) >> way->number & 1) ||
 		    clashes(events, at, way->number, &shares))
 			continue;
-		events[at].select = (term->select & ~EVENT_AND_MASK) | way->code;
+		events[at].select = (term->select & ~EVENT_AND_MASK) |
+				    way->code;
 		if (assign_from(terms, at + 1, count, vacant, events))
 			return true;
 		/* It took nothing from the others, so no other way is better. */

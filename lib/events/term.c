@@ -56,7 +56,7 @@ static const char *ask_firmware(unsigned int kind, struct pc_term *term)
 	uint64_t accepted = pc_events_fit(kind, term->code);
 
 	term->counters = term->counters & accepted ?:
-				 accepted & ~GENERAL_COUNTERS;
+						     accepted & ~GENERAL_COUNTERS;
 	return term->counters ? NULL : "the firmware does not accept it";
 }
 

@@ -50,7 +50,8 @@ static bool count(struct chooser *chooser, const char *event)
 }
 
 /* Whether no formula of its name comes before it that the processor can count. */
-static bool is_first(const struct pc_metric *all, const struct pc_metric *metric)
+static bool is_first(const struct pc_metric *all,
+		     const struct pc_metric *metric)
 {
 	for (; all != metric; all = all->next)
 		if (!strcmp(all->name, metric->name) &&
@@ -145,10 +146,9 @@ int pc_hl_choose_metrics(struct pc_hl_settings *settings,
 
 	if (!list || !*list)
 		return PAPI_OK;
-	chooser.json = (struct pc_json){
-		open_memstream(&settings->metrics, &size), .indented = true,
-		.depth = 2
-	};
+	chooser.json =
+		(struct pc_json){ open_memstream(&settings->metrics, &size),
+				  .indented = true, .depth = 2 };
 	if (!chooser.json.out)
 		return pc_fail(PAPI_ENOMEM);
 	copy = strdup(list);

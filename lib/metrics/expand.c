@@ -201,9 +201,8 @@ static int add_metric(struct expansion *state, int at,
 {
 	const struct pc_metric_group *group = state->group;
 	const struct pc_metric_line *line = &group->lines[at];
-	struct pc_metric metric = { group,	   line->name,
-				    line->unit,	   line->formula,
-				    line->within,  line->meaning,
+	struct pc_metric metric = { group,	   line->name,	 line->unit,
+				    line->formula, line->within, line->meaning,
 				    .steps = room };
 	size_t size;
 
@@ -234,7 +233,8 @@ int pc_metrics_expand(struct pc_metric_group *group, const char *core,
 {
 	struct pc_metric_step *room = malloc(PC_METRIC_STEPS * sizeof(*room));
 	struct expansion state = {
-		group, core, .verdicts = calloc(group->line_count, sizeof(*state.verdicts))
+		group, core,
+		.verdicts = calloc(group->line_count, sizeof(*state.verdicts))
 	};
 	int error = room && state.verdicts ? PAPI_OK : pc_fail(PAPI_ENOMEM);
 	struct pc_metric **link = metrics;
@@ -242,7 +242,8 @@ int pc_metrics_expand(struct pc_metric_group *group, const char *core,
 	*metrics = NULL;
 	for (int at = 0; !error && at < (int)group->line_count; at++) {
 		state.verdicts[at].choice = UNDECIDED;
-		if (group->lines[at].sort == PC_LINE_METRIC && holds(&state, at))
+		if (group->lines[at].sort == PC_LINE_METRIC &&
+		    holds(&state, at))
 			error = add_metric(&state, at, room, link);
 		link = *link ? &(*link)->next : link;
 	}

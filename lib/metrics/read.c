@@ -109,8 +109,8 @@ static bool read_events(struct reader *reader, char *rest)
 			return refuse(reader, "out of memory");
 		group->events = events;
 		events += group->event_count++;
-		*events = at != PC_NO_LINE &&
-					  group->lines[at].sort == PC_LINE_EVENT ?
+		*events = at != PC_NO_LINE && group->lines[at].sort ==
+						      PC_LINE_EVENT ?
 				  group->lines[at].formula :
 				  pc_metric_known_event(name, strlen(name));
 		if (!*events)
@@ -186,8 +186,8 @@ static bool read_definition(struct reader *reader, enum pc_line_sort sort,
 	line += group->line_count;
 	*line = (struct pc_metric_line){ sort, reader->number, reader->scope,
 					 .previous = PC_NO_LINE };
-	good = (sort == PC_LINE_METRIC ? split_metric :
-					 split_definition)(reader, line, rest) &&
+	good = (sort == PC_LINE_METRIC ? split_metric : split_definition)(
+		       reader, line, rest) &&
 	       pc_metric_parse(group, line, &reader->why);
 	group->line_count++;
 	return good;
@@ -281,8 +281,10 @@ static bool read_line(struct reader *reader, char *rest)
 
 static int read_group(struct pc_metric_group *group)
 {
-	char why[PAPI_HUGE_STR_LEN], *rest = pc_skip_byte_order_mark(group->text);
-	struct reader reader = { group, .why = pc_text_start(why, sizeof(why)) };
+	char why[PAPI_HUGE_STR_LEN],
+		*rest = pc_skip_byte_order_mark(group->text);
+	struct reader reader = { group,
+				 .why = pc_text_start(why, sizeof(why)) };
 
 	while (*rest) {
 		char *line = pc_next_line(&rest);

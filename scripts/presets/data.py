@@ -164,7 +164,8 @@ def statements(path: Path) -> Iterator[Statement]:
             current, key = Statement(f"{path}:{number}", words), ""
         elif current:
             if re.fullmatch(
-                "short:|note:|libpfm:|pmu-events:|disputed:|papi:|before:", words[0]
+                "short:|note:|libpfm:|pmu-events:|disputed:|papi:|before:",
+                words[0],
             ):
                 key = words.pop(0)[:-1]
             before = current.texts.get(key, "").split()

@@ -16,11 +16,10 @@ static struct context own, observer;
 static struct rota rota;
 static struct ledger ledger;
 
-#define REQUIRE_SECONDS()                                      \
-	do {                                                   \
-		REQUIRE_GUEST("the emulator's offcore events"); \
-		REQUIRE(!emulator_has("pmu-second=off"),       \
-			"second registers");                   \
+#define REQUIRE_SECONDS()                                                     \
+	do {                                                                  \
+		REQUIRE_GUEST("the emulator's offcore events");               \
+		REQUIRE(!emulator_has("pmu-second=off"), "second registers"); \
 	} while (0)
 
 static struct pmuctr_event offcore(int counter, int number, uint64_t value)
@@ -92,8 +91,8 @@ TEST(only_what_the_model_takes_reaches_a_register)
 		ASSERT_EQ(0, read_counts(&own).status & PMUCTR_STATUS_REVOKED);
 	}
 	events[0].code = LOADS;
-	for (const __u32 *select = (const __u32[]){ 0xc0, 0x1cd, 0x1a6, 0x2001b7,
-						    0 };
+	for (const __u32 *select =
+		     (const __u32[]){ 0xc0, 0x1cd, 0x1a6, 0x2001b7, 0 };
 	     *select; select++) {
 		events[0].select = *select;
 		EXPECT_EQ(EINVAL, try_configure(&own, events, 1));

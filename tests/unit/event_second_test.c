@@ -38,13 +38,14 @@ TEST(every_spelling_is_one_term)
 	use_cpu("skx");
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		ASSERT_NE(NULL, event_named(names[i]))
-			TH_LOG("%s", pmuctr_last_error());
+		TH_LOG("%s", pmuctr_last_error());
 		EXPECT_TRUE(pc_term_equal(event_named(LOADS)->terms,
 					  event_named(names[i])->terms));
 	}
 	EXPECT_STREQ("r01b7:offcore_rsp=0x10001", formula_of(LOADS));
 	EXPECT_EQ(0x11,
-		  pc_term_second(event_named("FRONTEND_RETIRED:DSB_MISS")->terms));
+		  pc_term_second(
+			  event_named("FRONTEND_RETIRED:DSB_MISS")->terms));
 }
 
 TEST(a_wrong_value_is_refused_with_its_cause)
@@ -95,10 +96,9 @@ TEST(a_value_that_only_one_register_takes_gets_it)
 TEST(each_kind_of_core_has_its_own_registers)
 {
 	use_cpu("adl");
-	ASSERT_TRUE(FIT(0, "adl_glc::r12a:offcore_rsp=1",
-			"adl_grt::r1b7:offcore_rsp=2",
-			"adl_glc::r12a:offcore_rsp=4",
-			"adl_grt::r1b7:offcore_rsp=8"));
+	ASSERT_TRUE(FIT(
+		0, "adl_glc::r12a:offcore_rsp=1", "adl_grt::r1b7:offcore_rsp=2",
+		"adl_glc::r12a:offcore_rsp=4", "adl_grt::r1b7:offcore_rsp=8"));
 	EXPECT_EQ(0x12b, placed[2].select);
 	EXPECT_EQ(0x2b7, placed[3].select);
 }

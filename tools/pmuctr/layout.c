@@ -63,7 +63,8 @@ static const struct field intel_response[] = {
 	{ 63, 17, "RESPONSE",
 	  "who may answer, and what the snoop may find; bits differ by model" },
 	{ 16, 16, "ANY", "from Sandy Bridge on: count whatever the response" },
-	{ 15, 3, "OTHER", "prefetches and other requests; bits differ by model" },
+	{ 15, 3, "OTHER",
+	  "prefetches and other requests; bits differ by model" },
 	{ 2, 2, "CODE", "instruction fetches" },
 	{ 1, 1, "RFO", "requests for a line to write to" },
 	{ 0, 0, "READ", "reads of data" },
@@ -158,8 +159,8 @@ static struct selector encode_arm(const struct pmuctr_kind *kind,
 
 static uint64_t arm_counters_in(uint64_t value)
 {
-	return (value & (BIT(ARM_CYCLE_BIT) - 1)) |
-	       (value >> ARM_CYCLE_BIT & 1) << PMUCTR_FIXED;
+	return (value & (BIT(ARM_CYCLE_BIT) - 1)) | (value >> ARM_CYCLE_BIT & 1)
+							    << PMUCTR_FIXED;
 }
 
 static bool arm_enables(const struct pmuctr_register *live, int counter)
@@ -179,8 +180,9 @@ static uint64_t x86_select(const struct pmuctr_event *event)
 static struct selector encode_intel(const struct pmuctr_kind *kind,
 				    const struct pmuctr_event *event)
 {
-	uint64_t modes = (event->flags & PMUCTR_EVENT_USER ? FIXED_USER : 0) |
-			 (event->flags & PMUCTR_EVENT_KERNEL ? FIXED_KERNEL : 0);
+	uint64_t modes =
+		(event->flags & PMUCTR_EVENT_USER ? FIXED_USER : 0) |
+		(event->flags & PMUCTR_EVENT_KERNEL ? FIXED_KERNEL : 0);
 	int fixed = event->counter - PMUCTR_FIXED;
 
 	if (fixed >= 0)
@@ -194,7 +196,8 @@ static struct selector encode_intel(const struct pmuctr_kind *kind,
 static struct selector encode_amd(const struct pmuctr_kind *kind,
 				  const struct pmuctr_event *event)
 {
-	return (struct selector){ "PERF_CTL<n>", amd_select, x86_select(event) };
+	return (struct selector){ "PERF_CTL<n>", amd_select,
+				  x86_select(event) };
 }
 
 static uint64_t x86_counters_in(uint64_t value)
@@ -223,7 +226,8 @@ const struct family *family_of(enum pmuctr_vendor vendor)
 	static const struct family arm = { .encode = encode_arm,
 					   .enables = arm_enables,
 					   .counters_in = arm_counters_in,
-					   .dedicated = { "the cycle counter" } };
+					   .dedicated = {
+						   "the cycle counter" } };
 	static const struct family *const families[] = {
 		[PMUCTR_VENDOR_INTEL] = &intel,
 		[PMUCTR_VENDOR_AMD] = &amd,

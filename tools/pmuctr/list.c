@@ -83,8 +83,9 @@ static int run(int argc, char **argv)
 		start_library(NULL);
 		list_cpus();
 	} else {
-		die_of_usage("cannot list '%s', only events, groups, cpus or a file of metrics, as in ./mine.txt",
-			     what);
+		die_of_usage(
+			"cannot list '%s', only events, groups, cpus or a file of metrics, as in ./mine.txt",
+			what);
 	}
 	return 0;
 }

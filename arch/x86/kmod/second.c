@@ -16,7 +16,14 @@
 /* Valid in each of them. */
 #define TEST_BIT BIT_ULL(0)
 
-enum { OFFCORE_0, OFFCORE_1, FRONTEND, SNOOP_0, SNOOP_1, REGISTERS };
+enum {
+	OFFCORE_0,
+	OFFCORE_1,
+	FRONTEND,
+	SNOOP_0,
+	SNOOP_1,
+	REGISTERS
+};
 
 static const struct {
 	u32 msr;
@@ -60,34 +67,28 @@ static const struct use ice_lake[] = { { 0x01b7, OFFCORE_0, 0x3fffffbfff },
 				       { 0x01c6, FRONTEND, 0x7fff17 },
 				       {} };
 
-static const struct use golden_cove[] = {
-	{ 0x012a, OFFCORE_0, 0x3fffffffff },
-	{ 0x012b, OFFCORE_1, 0x3fffffffff },
-	{ 0x01c6, FRONTEND, 0x7fff1f },
-	{ 0x40ad, FRONTEND, 0x7 },
-	{ 0x04c2, FRONTEND, 0x8 },
-	{}
-};
+static const struct use golden_cove[] = { { 0x012a, OFFCORE_0, 0x3fffffffff },
+					  { 0x012b, OFFCORE_1, 0x3fffffffff },
+					  { 0x01c6, FRONTEND, 0x7fff1f },
+					  { 0x40ad, FRONTEND, 0x7 },
+					  { 0x04c2, FRONTEND, 0x8 },
+					  {} };
 
-static const struct use redwood_cove[] = {
-	{ 0x012a, OFFCORE_0, 0x3fffffffff },
-	{ 0x012b, OFFCORE_1, 0x3fffffffff },
-	{ 0x02c6, FRONTEND, 0x9 },
-	{ 0x03c6, FRONTEND, 0x7fff1f },
-	{ 0x40ad, FRONTEND, 0x7 },
-	{ 0x04c2, FRONTEND, 0x8 },
-	{}
-};
+static const struct use redwood_cove[] = { { 0x012a, OFFCORE_0, 0x3fffffffff },
+					   { 0x012b, OFFCORE_1, 0x3fffffffff },
+					   { 0x02c6, FRONTEND, 0x9 },
+					   { 0x03c6, FRONTEND, 0x7fff1f },
+					   { 0x40ad, FRONTEND, 0x7 },
+					   { 0x04c2, FRONTEND, 0x8 },
+					   {} };
 
-static const struct use lion_cove[] = {
-	{ 0x012a, OFFCORE_0, 0xfffffffffff },
-	{ 0x012b, OFFCORE_1, 0xfffffffffff },
-	{ 0x02c6, FRONTEND, 0x9 },
-	{ 0x03c6, FRONTEND, 0x7fff1f },
-	{ 0x40ad, FRONTEND, 0xf },
-	{ 0x04c2, FRONTEND, 0x8 },
-	{}
-};
+static const struct use lion_cove[] = { { 0x012a, OFFCORE_0, 0xfffffffffff },
+					{ 0x012b, OFFCORE_1, 0xfffffffffff },
+					{ 0x02c6, FRONTEND, 0x9 },
+					{ 0x03c6, FRONTEND, 0x7fff1f },
+					{ 0x40ad, FRONTEND, 0xf },
+					{ 0x04c2, FRONTEND, 0x8 },
+					{} };
 
 static const struct use tremont[] = { { 0x01b7, OFFCORE_0, 0x800ff0ffffff9fff },
 				      { 0x02b7, OFFCORE_1, 0xff0ffffff9fff },
@@ -97,13 +98,12 @@ static const struct use gracemont[] = { { 0x01b7, OFFCORE_0, 0x3fffffffff },
 					{ 0x02b7, OFFCORE_1, 0x3fffffffff },
 					{} };
 
-static const struct use crestmont[] = {
-	{ 0x01b7, OFFCORE_0, 0x800ff3ffffffffff },
-	{ 0x02b7, OFFCORE_1, 0xff3ffffffffff },
-	{ 0x0127, SNOOP_0, U64_MAX },
-	{ 0x0227, SNOOP_1, U64_MAX },
-	{}
-};
+static const struct use crestmont[] = { { 0x01b7, OFFCORE_0,
+					  0x800ff3ffffffffff },
+					{ 0x02b7, OFFCORE_1, 0xff3ffffffffff },
+					{ 0x0127, SNOOP_0, U64_MAX },
+					{ 0x0227, SNOOP_1, U64_MAX },
+					{} };
 
 /* All are of family 6. Only a hybrid has @small. */
 static const struct model {

@@ -118,8 +118,8 @@ static void add_metrics(struct plan *plan, const char *name, bool first_level)
 			if (m != first_formula(group, m->name) ||
 			    (first_level && m->within))
 				continue;
-			if (add_wish(plan,
-				     (struct wish){ group, m->name, m->name, NULL }))
+			if (add_wish(plan, (struct wish){ group, m->name,
+							  m->name, NULL }))
 				served = true;
 			else if (source->from_file && (served || m->next))
 				warn_user("%s: leaving out %s: %s",

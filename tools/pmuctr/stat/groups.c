@@ -23,9 +23,10 @@ static void insert(struct group *group)
 {
 	struct group **link = &groups;
 
-	while (*link && ((*link)->source->from_file ||
-			 (!group->source->from_file &&
-			  strcmp((*link)->source->name, group->source->name) < 0)))
+	while (*link &&
+	       ((*link)->source->from_file ||
+		(!group->source->from_file &&
+		 strcmp((*link)->source->name, group->source->name) < 0)))
 		link = &(*link)->next;
 	group->next = *link;
 	*link = group;

@@ -235,7 +235,8 @@ static bool take_code_of_name(struct terms *terms)
 		die("%s: %s is not one hardware event, so it has no umask, cmask, inv or edge; leave them out",
 		    terms->spelling->label, terms->name);
 	terms->code = pc_term_code(resolve_event(code)->terms);
-	terms->second = terms->second ?: pc_term_second(resolve_event(code)->terms);
+	terms->second = terms->second ?:
+				pc_term_second(resolve_event(code)->terms);
 	return true;
 }
 
@@ -259,9 +260,9 @@ static void settle(struct terms *terms, bool x86_pmu)
 	if (spelling->origin != FROM_SET)
 		return;
 	if (!terms->name || (terms->given && take_code_of_name(terms)))
-		spelling->name = format_text(
-			"r%" PRIx64,
-			(terms->code & ~terms->given) | terms->fields);
+		spelling->name =
+			format_text("r%" PRIx64, (terms->code & ~terms->given) |
+							 terms->fields);
 	/* The library takes any of the registers' names for the event's own. */
 	if (terms->second)
 		spelling->name = format_text("%s:offcore_rsp=%#" PRIx64,

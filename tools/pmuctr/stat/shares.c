@@ -87,8 +87,8 @@ static void explain_largest(FILE *out, const char *lead,
 {
 	const struct pc_metric *metric =
 		shares->metrics[shares->largest]->metric;
-	char *text = format_text("%s %s: %s", lead, metric->name,
-				 metric->meaning);
+	char *text =
+		format_text("%s %s: %s", lead, metric->name, metric->meaning);
 
 	write_paragraph(out, text);
 	free(text);
@@ -117,6 +117,7 @@ void write_shares(const struct report *report, const struct row *row)
 		if (gather(report, row, m,
 			   shares.metrics[shares.largest]->metric->name,
 			   &shares))
-			explain_largest(report->out, "Most of that is", &shares);
+			explain_largest(report->out, "Most of that is",
+					&shares);
 	}
 }
