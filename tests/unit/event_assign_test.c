@@ -117,7 +117,7 @@ static bool is_solution(const struct problem *problem,
 					     term->flags :
 					     term->flags | USER) ||
 		    event->kinds != term->kinds || event->period ||
-		    event->reserved)
+		    event->select)
 			return false;
 	}
 	return used == pc_counters_used(events, problem->count);
@@ -179,14 +179,14 @@ TEST(gives_up_on_many_counters_without_trying_them_all)
 	struct pc_term terms[PMUCTR_MAX_EVENTS];
 
 	for (int i = 0; i < PMUCTR_MAX_EVENTS; i++)
-		terms[i] = (struct pc_term){ i, (1ULL << 31) - 1, 0, 1 };
+		terms[i] = (struct pc_term){ i, (1ULL << 31) - 1, .kinds = 1 };
 	EXPECT_EQ(PC_NO_FIT,
 		  pc_assign(terms, 32, 0, PC_PLACE_IN_ORDER, USER, events));
 
 	/* Each kind has room for its 20, but any two terms exclude each other. */
 	for (int i = 0; i < 30; i++)
 		terms[i] = (struct pc_term){ i, (1ULL << 20) - 1, 0,
-					     7 & ~(1 << i % 3) };
+					     .kinds = 7 & ~(1 << i % 3) };
 	EXPECT_EQ(PC_NO_FIT,
 		  pc_assign(terms, 30, 0, PC_PLACE_FROM_TOP, USER, events));
 }

@@ -43,7 +43,7 @@ static int add_term(uint64_t counters)
 {
 	int term = made.set.term_count++;
 
-	made.terms[term] = (struct pc_term){ term + 1, counters, 0, 1 };
+	made.terms[term] = (struct pc_term){ term + 1, counters, .kinds = 1 };
 	return term;
 }
 
