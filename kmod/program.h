@@ -36,8 +36,8 @@ struct pmuctr_manner {
 	bool tethered; /* they stop when it does: kernel mode, periods, secrets */
 	bool periods;
 	bool clocks : 1;
-	bool records : 1; /* its overflows are samples, and no signals */
-	bool secret; /* the threads that it watches must not see its counts */
+	bool secret : 1; /* the threads that it watches must not see its counts */
+	bool records; /* its overflows are samples, and no signals */
 	bool gives_way;
 	bool mirrored; /* the kernel reads it inline; see kernel/mirror.c */
 	bool demanding; /* it has periods, a mirror or second registers */
