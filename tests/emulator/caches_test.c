@@ -197,7 +197,7 @@ struct sample {
 	uint64_t ip;
 };
 
-/* Returns the samples of one run, and how many share the middle one's address. */
+/* Returns the samples of one run, and how many are at the commonest address. */
 static int sample_tour(struct perf_event_attr attr, long period, int *alike)
 {
 	const struct perf_event_mmap_page *ring;
@@ -218,8 +218,14 @@ static int sample_tour(struct perf_event_attr attr, long period, int *alike)
 	samples = (const void *)((const char *)ring + ring->data_offset);
 	count = ring->data_head / sizeof(*samples);
 	*alike = 0;
-	for (int i = 0; i < count; i++)
-		*alike += samples[i].ip == samples[count / 2].ip;
+	for (int i = 0; i < count; i++) {
+		int same = 0;
+
+		for (int j = 0; j < count; j++)
+			same += samples[i].ip == samples[j].ip;
+		if (same > *alike)
+			*alike = same;
+	}
 	return count;
 }
 
