@@ -58,7 +58,6 @@ struct meaning {
 static struct meaning meaning_of(const char *name)
 {
 	static const struct meaning meanings[] = {
-		{ "CA_SNP", .facts = ALL(PEERS) },
 		{ "CA_SHR", .facts = STORES(AT(IN_CLEAN_PEER)) },
 		{ "CA_CLN", .facts = STORES(PAST_L2 & ~AT(IN_DIRTY_PEER)) },
 		{ "CA_INV", .facts = STORES(PEERS) },
