@@ -8,7 +8,7 @@ require_guest
 
 # perf's report goes into the file table, with no complaint.
 perf_table() {
-	perf report --stdio --no-children -g none --sort sym >table 2>err
+	perf report -i perf.data --stdio --no-children -g none --sort sym >table 2>err
 	grep -v 'tips.txt' err >&2 && return 1
 	return 0
 }
@@ -23,7 +23,7 @@ shares_agree() {
 
 # The frames of the last sample in one(), as perf script has them.
 perf_stack() {
-	perf script -F ip,sym --no-inline | awk -v RS= '$2 == "one" {
+	perf script -i perf.data -F ip,sym --no-inline | awk -v RS= '$2 == "one" {
 		stack = ""; for (i = 2; i <= NF; i += 2) stack = stack " " $i }
 		END { print stack }'
 }
@@ -35,7 +35,7 @@ perf_report_gives_our_shares() {
 			"$here/programs/libsplit-fp.so"
 		shares_agree
 	done
-	perf report --header-only >header
+	perf report -i perf.data --header-only >header
 	contains header 'format 1'
 	contains header 'name = task-clock'
 }
@@ -52,7 +52,7 @@ perf_script_shows_each_caller_once() {
 
 perf_annotate_finds_the_loop() {
 	pmuctr record shares-fp plain $PASSES
-	perf annotate --stdio -s three >listing
+	perf annotate -i perf.data --stdio -s three >listing
 	matches listing '^ +[1-9][0-9]+\.[0-9]+ +: +[0-9a-f]+: +(sub|j|b\.|cbnz)'
 }
 
@@ -71,8 +71,8 @@ perf_reads_an_unfinished_file() {
 }
 
 we_read_perfs_files() {
-	perf record -N -e instructions:u -c $((2 * PERIOD + 1)) --call-graph dwarf \
-		shares-nofp threads $PASSES
+	perf record -N -m 8M -e instructions:u -c $((2 * PERIOD + 1)) \
+		--call-graph dwarf shares-nofp threads $PASSES
 	under in_thread
 	perf record -N -e instructions:u,branches:u -g -c 100003 \
 		shares-fp child $((4 * PASSES))

@@ -10,6 +10,8 @@
 
 #define MAX_DEPTH 16
 #define FRAME_ADDRESS (-1)
+/* In the kernel's rt_sigframe: past a siginfo, and the start of a ucontext. */
+#define SIGNAL_CONTEXT (128 + 176)
 
 /* A DWARF expression for a register of the caller. */
 struct recovery {
@@ -29,9 +31,11 @@ static const signed char riscv_of_perf[MAX_REGISTERS] = {
 };
 
 static const struct machine machines[] = {
-	{ "x86_64", 17, 7, 6, 16, false, UINT64_MAX, x86_of_perf },
-	{ "aarch64", 32, 31, 29, 32, true, (1ULL << 48) - 1, NULL },
-	{ "riscv64", 32, 2, 8, 32, false, UINT64_MAX, riscv_of_perf },
+	{ "x86_64", 17, 7, 6, 16, false, UINT64_MAX, x86_of_perf, NULL, 0 },
+	{ "aarch64", 32, 31, 29, 32, true, (1ULL << 48) - 1, NULL,
+	  "__kernel_rt_sigreturn", SIGNAL_CONTEXT + 8 },
+	{ "riscv64", 32, 2, 8, 32, false, UINT64_MAX, riscv_of_perf,
+	  "__vdso_rt_sigreturn", SIGNAL_CONTEXT },
 	{},
 };
 
@@ -76,8 +80,35 @@ static int64_t base_of(const Dwarf_Op *step)
 	return step->atom == DW_OP_bregx ? (int64_t)step->number : -1;
 }
 
-const struct rule *make_rule(const struct machine *machine,
-			     const struct binary *binary, uint64_t address)
+/* The register that has this bit in perf's masks, or -1. */
+static int register_of_bit(const struct machine *machine, int bit)
+{
+	return machine->of_perf ? machine->of_perf[bit] : bit;
+}
+
+/* The kernel has saved the registers on the stack, in perf's order. */
+static const struct rule *make_signal_rule(const struct machine *machine)
+{
+	struct rule *rule = allocate(1, sizeof(*rule));
+	Dwarf_Op step = { .atom = DW_OP_bregx,
+			  .number = machine->stack_pointer };
+
+	rule->is_signal = true;
+	rule->return_register = machine->program_counter;
+	add_recovery(rule, FRAME_ADDRESS, &step, 1);
+	for (int bit = 0; bit < MAX_REGISTERS; bit++) {
+		step.number2 =
+			machine->signal_registers + bit * sizeof(uint64_t);
+		if (register_of_bit(machine, bit) >= 0)
+			add_recovery(rule, register_of_bit(machine, bit), &step,
+				     1);
+	}
+	return rule;
+}
+
+static const struct rule *read_rule(const struct machine *machine,
+				    const struct binary *binary,
+				    uint64_t address)
 {
 	Dwarf_Frame *frame = binary->module && machine->count ?
 				     find_frame(binary->module, address) :
@@ -112,6 +143,18 @@ const struct rule *make_rule(const struct machine *machine,
 	return rule;
 }
 
+const struct rule *make_rule(const struct machine *machine,
+			     const struct binary *binary, uint64_t address)
+{
+	/* A return address is looked up one byte early. */
+	const struct symbol *symbol = find_symbol(binary, address + 1);
+
+	if (symbol && machine->signal_return && symbol->start == address + 1 &&
+	    !strcmp(symbol->name, machine->signal_return))
+		return make_signal_rule(machine);
+	return read_rule(machine, binary, address);
+}
+
 static bool get_register(const struct unwinding *state, uint64_t number,
 			 uint64_t *value)
 {
@@ -141,7 +184,7 @@ void begin_unwinding(const struct machine *machine, const struct sample *sample,
 	state->stack = sample->stack;
 	for (int bit = 0; machine->count && values.left && bit < MAX_REGISTERS;
 	     bit++) {
-		int number = machine->of_perf ? machine->of_perf[bit] : bit;
+		int number = register_of_bit(machine, bit);
 		uint64_t value = mask >> bit & 1 ? take_u64(&values) : 0;
 
 		if (number >= 0)

@@ -16,6 +16,9 @@ struct machine {
 	bool saving_makes_frame; /* no function saves that pointer for other uses */
 	uint64_t address_mask; /* a return address may be signed above it */
 	const signed char *of_perf; /* for each bit of sample_regs_user; or -1 */
+	/* Where a handler returns to, if that has no rules; or NULL. */
+	const char *signal_return;
+	int signal_registers; /* their distance from the stack pointer there */
 };
 
 /* One with no registers, if @arch is not known. */

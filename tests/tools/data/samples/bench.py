@@ -75,7 +75,6 @@ def main() -> None:
         write_file(Path("perf.data"), pmuctr, samples // STACKS)
         print("| command | CPU seconds | peak MiB |\n|---|--:|--:|")
         measure(pmuctr, "report")
-        measure(pmuctr, "report", "--no-inline")
         measure("perf", "report", "--stdio", "-g", "none", "--no-inline")
 
 
