@@ -55,7 +55,7 @@ without_frame_pointers_no_caller_is_wrong() {
 	under main
 	pmuctr record -c $PERIOD -g shares-nofp recursion $PASSES
 	under recurse
-	within_2 100 "$(stack_share '^shares-nofp;.missing callers.;recurse;')"
+	within_2 100 "$(stack_share ';.missing callers.;recurse;')"
 }
 
 through_recursion_and_a_signal() {

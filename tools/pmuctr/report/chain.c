@@ -94,6 +94,25 @@ static bool add_callers(struct chain *chain, const struct space *space,
 	return chain->count > before;
 }
 
+/*
+ * For an innermost function without rules, as in Arm's vDSO. After a call of its
+ * own the link register points into itself, so one that points into another
+ * binary is its return address. Returns the outermost site so far.
+ */
+static struct site *add_link(struct chain *chain, const struct space *space,
+			     struct site *site, uint64_t link,
+			     struct cursor callers)
+{
+	struct site *caller;
+
+	if (!link || link == peek(chain, callers))
+		return site;
+	caller = find_site(chain, space, link - 1);
+	return caller->binary && caller->binary != site->binary ?
+		       push(chain, caller) :
+		       site;
+}
+
 /* @callers is what the frame pointers gave, past the address of @site. */
 static void add_user(struct chain *chain, const struct space *space,
 		     struct site *site, struct unwinding *state,
@@ -126,6 +145,8 @@ static void add_user(struct chain *chain, const struct space *space,
 			break;
 		site = push(chain, caller);
 	}
+	if (!rule)
+		site = add_link(chain, space, site, link_of(state), callers);
 	if (!add_callers(chain, space, site, callers) && site->binary)
 		push(chain, &chain->gap);
 }

@@ -1,159 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
-/*
- * libdw reads the call frame information, and each rule is kept for all the
- * samples that pass its address. libdwfl's own unwinder would need a session for
- * each state of each process, and would work the rules out for each sample.
- */
+/* Applies a rule to a sample's registers and its copy of the stack. */
 #include "pmuctr/report/unwind.h"
 
-#include <dwarf.h>
-
 #define MAX_DEPTH 16
-#define FRAME_ADDRESS (-1)
-/* In the kernel's rt_sigframe: past a siginfo, and the start of a ucontext. */
-#define SIGNAL_CONTEXT (128 + 176)
-
-/* A DWARF expression for a register of the caller. */
-struct recovery {
-	int target;
-	Dwarf_Op *steps;
-	size_t count;
-};
-
-/* The orders are those of <asm/perf_regs.h> and of each psABI. */
-static const signed char x86_of_perf[MAX_REGISTERS] = {
-	0, 3,  2,  1,  4,  5,  6,  7,  16, -1, -1, -1, -1, -1, -1, -1, 8,
-	9, 10, 11, 12, 13, 14, 15, -1, -1, -1, -1, -1, -1, -1, -1, -1
-};
-static const signed char riscv_of_perf[MAX_REGISTERS] = {
-	32, 1,	2,  3,	4,  5,	6,  7,	8,  9,	10, 11, 12, 13, 14, 15, 16,
-	17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, -1
-};
-
-static const struct machine machines[] = {
-	{ "x86_64", 17, 7, 6, 16, false, UINT64_MAX, x86_of_perf, NULL, 0 },
-	{ "aarch64", 32, 31, 29, 32, true, (1ULL << 48) - 1, NULL,
-	  "__kernel_rt_sigreturn", SIGNAL_CONTEXT + 8 },
-	{ "riscv64", 32, 2, 8, 32, false, UINT64_MAX, riscv_of_perf,
-	  "__vdso_rt_sigreturn", SIGNAL_CONTEXT },
-	{},
-};
-
-const struct machine *find_machine(const char *arch)
-{
-	const struct machine *machine = machines;
-
-	while (machine->name && strcmp(machine->name, arch) != 0)
-		machine++;
-	return machine;
-}
-
-static Dwarf_Frame *find_frame(Dwfl_Module *module, uint64_t address)
-{
-	Dwarf_Frame *frame;
-	Dwarf_Addr bias;
-	Dwarf_CFI *cfi = dwfl_module_eh_cfi(module, &bias);
-
-	if (cfi && !dwarf_cfi_addrframe(cfi, address - bias, &frame))
-		return frame;
-	cfi = dwfl_module_dwarf_cfi(module, &bias);
-	if (cfi && !dwarf_cfi_addrframe(cfi, address - bias, &frame))
-		return frame;
-	return NULL;
-}
-
-static void add_recovery(struct rule *rule, int target, const Dwarf_Op *steps,
-			 size_t count)
-{
-	Dwarf_Op *copy = allocate(count, sizeof(*copy));
-
-	memcpy(copy, steps, count * sizeof(*copy));
-	*APPEND(rule->recoveries, rule->count) =
-		(struct recovery){ target, copy, count };
-}
-
-/* The register that @step adds a constant to, or -1. */
-static int64_t base_of(const Dwarf_Op *step)
-{
-	if (step->atom >= DW_OP_breg0 && step->atom <= DW_OP_breg31)
-		return step->atom - DW_OP_breg0;
-	return step->atom == DW_OP_bregx ? (int64_t)step->number : -1;
-}
-
-/* The register that has this bit in perf's masks, or -1. */
-static int register_of_bit(const struct machine *machine, int bit)
-{
-	return machine->of_perf ? machine->of_perf[bit] : bit;
-}
-
-/* The kernel has saved the registers on the stack, in perf's order. */
-static const struct rule *make_signal_rule(const struct machine *machine)
-{
-	struct rule *rule = allocate(1, sizeof(*rule));
-	Dwarf_Op step = { .atom = DW_OP_bregx,
-			  .number = machine->stack_pointer };
-
-	rule->is_signal = true;
-	rule->return_register = machine->program_counter;
-	add_recovery(rule, FRAME_ADDRESS, &step, 1);
-	for (int bit = 0; bit < MAX_REGISTERS; bit++) {
-		step.number2 =
-			machine->signal_registers + bit * sizeof(uint64_t);
-		if (register_of_bit(machine, bit) >= 0)
-			add_recovery(rule, register_of_bit(machine, bit), &step,
-				     1);
-	}
-	return rule;
-}
-
-static const struct rule *read_rule(const struct machine *machine,
-				    const struct binary *binary,
-				    uint64_t address)
-{
-	Dwarf_Frame *frame = binary->module && machine->count ?
-				     find_frame(binary->module, address) :
-				     NULL;
-	Dwarf_Op room[3], *steps;
-	struct rule *rule;
-	size_t count;
-
-	if (!frame || dwarf_frame_cfa(frame, &steps, &count) || !count) {
-		free(frame);
-		return NULL;
-	}
-	rule = allocate(1, sizeof(*rule));
-	rule->return_register =
-		dwarf_frame_info(frame, NULL, NULL, &rule->is_signal);
-	rule->has_frame = base_of(steps) == machine->frame_pointer;
-	add_recovery(rule, FRAME_ADDRESS, steps, count);
-	for (int i = 0; i < machine->count; i++) {
-		if (dwarf_frame_register(frame, i, room, &steps, &count))
-			continue;
-		/* With no steps it is unchanged if @steps is NULL, or else lost. */
-		if (!count) {
-			rule->is_outermost |= steps &&
-					      i == rule->return_register;
-			continue;
-		}
-		add_recovery(rule, i, steps, count);
-		rule->has_frame |= i == machine->frame_pointer &&
-				   machine->saving_makes_frame;
-	}
-	free(frame);
-	return rule;
-}
-
-const struct rule *make_rule(const struct machine *machine,
-			     const struct binary *binary, uint64_t address)
-{
-	/* A return address is looked up one byte early. */
-	const struct symbol *symbol = find_symbol(binary, address + 1);
-
-	if (symbol && machine->signal_return && symbol->start == address + 1 &&
-	    !strcmp(symbol->name, machine->signal_return))
-		return make_signal_rule(machine);
-	return read_rule(machine, binary, address);
-}
 
 static bool get_register(const struct unwinding *state, uint64_t number,
 			 uint64_t *value)
@@ -193,6 +42,15 @@ void begin_unwinding(const struct machine *machine, const struct sample *sample,
 	get_register(state, machine->program_counter, &state->address);
 	if (!get_register(state, machine->stack_pointer, &state->stack_address))
 		state->stack.left = 0;
+}
+
+uint64_t link_of(const struct unwinding *state)
+{
+	uint64_t link = 0;
+
+	if (state->machine->link_register)
+		get_register(state, state->machine->link_register, &link);
+	return link & state->machine->address_mask;
 }
 
 /* Replaces an address by what the copy of the stack has there. */
