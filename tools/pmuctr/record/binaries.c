@@ -6,6 +6,8 @@
 #include <inttypes.h>
 #include <search.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -93,10 +95,26 @@ static bool is_newer(const struct stat *status, uint64_t time)
 	       time_on(CLOCK_REALTIME) - nanoseconds(status->st_mtim) < elapsed;
 }
 
-static struct build_id find_id(struct writer *writer,
-			       const struct mmap_record *record,
-			       const char *path, uint64_t time)
+static void read_binary(int descriptor, struct known_binary *binary)
 {
+	Elf64_Phdr segment;
+
+	binary->id = build_id_of_file(descriptor);
+	for (size_t i = 0; read_segment(descriptor, i, &segment); i++) {
+		if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W))
+			continue;
+		binary->segments = resize(binary->segments,
+					  binary->segment_count + 1,
+					  sizeof(segment));
+		binary->segments[binary->segment_count++] = segment;
+	}
+}
+
+/* What @record maps, as it was at @time; all zeroes if that is not known. */
+static struct known_binary
+identify(struct writer *writer, const struct mmap_record *record, uint64_t time)
+{
+	const char *path = (const char *)(record + 1);
 	struct stat status = {};
 	int descriptor = !strcmp(path, VDSO_NAME) ? open_vdso() :
 			 record->inode ? open_mapped(record, path, &status) :
@@ -108,31 +126,74 @@ static struct build_id find_id(struct writer *writer,
 	struct known_binary **known;
 
 	if (descriptor < 0)
-		return key.id;
+		return (struct known_binary){};
 	known = tfind(&key, &writer->binaries, by_identity);
 	if (is_newer(&status, time)) {
 		/* An id that no file has keeps a report from trusting the new one. */
 		memset(key.id.bytes, 0xff, MAX_BUILD_ID);
 		key.id.size = MAX_BUILD_ID;
 	} else if (known) {
-		key.id = (*known)->id;
+		key = **known;
 	} else {
-		key.id = build_id_of_file(descriptor);
+		read_binary(descriptor, &key);
 		remember(writer, key);
 	}
 	close(descriptor);
-	return key.id;
+	return key;
 }
 
-void identify_mapping(struct writer *writer, struct mmap_record *record,
-		      const char *path, uint64_t time)
+/*
+ * perf's unwinder reads a binary's tables through the mappings of its constants,
+ * which the module does not record. They lie at a known distance from @code.
+ */
+static void append_constants(struct output *output,
+			     const struct known_binary *binary,
+			     const struct mmap_record *code)
 {
-	struct build_id id = find_id(writer, record, path, time);
+	const Elf64_Phdr *end = binary->segments + binary->segment_count, *at;
+	uint64_t page = getpagesize(), bias;
 
-	if (!id.size)
+	for (at = binary->segments; at < end; at++)
+		if ((at->p_flags & PF_X) && at->p_offset - code->offset < page)
+			break;
+	if (at == end)
 		return;
-	record->header.misc |= MISC_MMAP_BUILD_ID;
-	record->id_size = id.size;
-	memset(record->reserved, 0, sizeof(record->reserved));
-	memcpy(record->id_bytes, id.bytes, MAX_BUILD_ID);
+	bias = code->start + (at->p_offset - code->offset) - at->p_vaddr;
+	for (at = binary->segments; at < end; at++) {
+		uint64_t before = at->p_offset % page;
+		struct mmap_record *constants;
+
+		if (at->p_flags & PF_X)
+			continue;
+		constants = append(output, code, code->header.size);
+		constants->header.misc |= PERF_RECORD_MISC_MMAP_DATA;
+		constants->protection = PROT_READ;
+		constants->start = bias + at->p_vaddr - before;
+		constants->offset = at->p_offset - before;
+		constants->length = roundup(before + at->p_filesz, page);
+	}
+}
+
+void complete_mapping(struct writer *writer, size_t size)
+{
+	struct output *output = &writer->output;
+	char *end = output->bytes + output->used;
+	struct mmap_record *record = (void *)(end - size);
+	const struct record_trailer *trailer = (void *)(end - sizeof(*trailer));
+	struct known_binary binary = identify(writer, record, trailer->time);
+
+	if (binary.id.size) {
+		record->header.misc |= MISC_MMAP_BUILD_ID;
+		record->id_size = binary.id.size;
+		memset(record->reserved, 0, sizeof(record->reserved));
+		memcpy(record->id_bytes, binary.id.bytes, MAX_BUILD_ID);
+	}
+	if (writer->request->call_graph == BY_UNWINDING && binary.segments) {
+		/* Appending may move the buffer. */
+		struct mmap_record *code =
+			memcpy(allocate(size, 1), record, size);
+
+		append_constants(output, &binary, code);
+		free(code);
+	}
 }

@@ -72,14 +72,9 @@ void copy_record(const struct perf_event_header *record, void *data)
 	if (record->type == PERF_RECORD_SAMPLE) {
 		copy_sample(writer, (const void *)record);
 	} else {
-		char *copy = append(&writer->output, record, record->size);
-		const struct record_trailer *trailer =
-			(void *)(copy + record->size - sizeof(*trailer));
-
+		append(&writer->output, record, record->size);
 		if (record->type == PERF_RECORD_MMAP2)
-			identify_mapping(writer, (void *)copy,
-					 copy + sizeof(struct mmap_record),
-					 trailer->time);
+			complete_mapping(writer, record->size);
 	}
 	if (writer->output.used >= FLUSH_SIZE)
 		flush_records(&writer->output);

@@ -53,8 +53,8 @@ static void describe_mapping(struct writer *writer, int pid, char *line)
 	/* A record has 16 bits for its size, and /proc no limit on a path. */
 	if (strlen(path) >= PATH_MAX)
 		path = "//toolong";
-	identify_mapping(writer, &record, path, 0);
 	append_record(&writer->output, &record, sizeof(record), path);
+	complete_mapping(writer, record.header.size);
 }
 
 /* Returns whether it shows any: a leader that has ended shows none. */

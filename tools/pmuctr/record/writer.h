@@ -3,6 +3,8 @@
 #ifndef TOOLS_RECORD_WRITER_H
 #define TOOLS_RECORD_WRITER_H
 
+#include <elf.h>
+
 #include "pmuctr/record/output.h"
 #include "pmuctr/record/rings.h"
 
@@ -29,6 +31,8 @@ struct known_binary {
 	const char *path;
 	bool in_kernel;
 	struct build_id id;
+	Elf64_Phdr *segments; /* those that are loaded, and not written to */
+	int segment_count;
 	/* The file that the id was read from. */
 	uint64_t device, inode, modified;
 };
@@ -43,9 +47,8 @@ void copy_record(const struct perf_event_header *record, void *data);
 /* From running.c: adds the tasks and the kernel's code that were there before. */
 void describe_running(struct writer *writer);
 
-/* From binaries.c: gives @record the build id of @path, as it was at @time. */
-void identify_mapping(struct writer *writer, struct mmap_record *record,
-		      const char *path, uint64_t time);
+/* From binaries.c: completes the MMAP2 that was appended last, of @size bytes. */
+void complete_mapping(struct writer *writer, size_t size);
 
 /* From binaries.c: puts the kernel, or one of its modules, on the list. */
 void list_kernel_binary(struct writer *writer, const char *path,

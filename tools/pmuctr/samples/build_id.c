@@ -2,7 +2,6 @@
 /* The kernel's notes are in no ELF file, so libelf could not serve them all. */
 #include "pmuctr/samples/build_id.h"
 
-#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -62,36 +61,46 @@ static struct build_id search_notes(int descriptor, off_t offset, size_t size)
 	return id;
 }
 
-struct build_id build_id_of_file(int descriptor)
+bool read_segment(int descriptor, size_t index, Elf64_Phdr *segment)
 {
 	union {
 		Elf64_Ehdr wide;
 		Elf32_Ehdr narrow;
-	} file = {};
-	union {
-		Elf64_Phdr wide;
-		Elf32_Phdr narrow;
-	} segment;
-	struct build_id id = {};
+	} file;
+	Elf32_Phdr narrow;
 
-#define FIELD(of, name)                                               \
-	(file.wide.e_ident[EI_CLASS] == ELFCLASS64 ? (of).wide.name : \
-						     (of).narrow.name)
 	if (pread(descriptor, &file, sizeof(file), 0) != sizeof(file) ||
 	    memcmp(file.wide.e_ident, ELFMAG, SELFMAG) != 0)
-		return id;
-	for (size_t i = 0; i < (size_t)FIELD(file, e_phnum) && !id.size; i++) {
-		if (pread(descriptor, &segment, sizeof(segment),
-			  (off_t)(FIELD(file, e_phoff) +
-				  i * FIELD(file, e_phentsize))) !=
-		    sizeof(segment))
-			break;
-		if (segment.wide.p_type == PT_NOTE)
-			id = search_notes(descriptor,
-					  (off_t)FIELD(segment, p_offset),
-					  FIELD(segment, p_filesz));
-	}
-#undef FIELD
+		return false;
+	if (file.wide.e_ident[EI_CLASS] == ELFCLASS64)
+		return index < file.wide.e_phnum &&
+		       pread(descriptor, segment, sizeof(*segment),
+			     (off_t)(file.wide.e_phoff +
+				     index * sizeof(*segment))) ==
+			       sizeof(*segment);
+	if (index >= file.narrow.e_phnum ||
+	    pread(descriptor, &narrow, sizeof(narrow),
+		  (off_t)(file.narrow.e_phoff + index * sizeof(narrow))) !=
+		    sizeof(narrow))
+		return false;
+	*segment = (Elf64_Phdr){ .p_type = narrow.p_type,
+				 .p_flags = narrow.p_flags,
+				 .p_offset = narrow.p_offset,
+				 .p_vaddr = narrow.p_vaddr,
+				 .p_filesz = narrow.p_filesz };
+	return true;
+}
+
+struct build_id build_id_of_file(int descriptor)
+{
+	struct build_id id = {};
+	Elf64_Phdr segment;
+
+	for (size_t i = 0; !id.size && read_segment(descriptor, i, &segment);
+	     i++)
+		if (segment.p_type == PT_NOTE)
+			id = search_notes(descriptor, (off_t)segment.p_offset,
+					  segment.p_filesz);
 	return id;
 }
 

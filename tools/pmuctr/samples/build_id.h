@@ -3,7 +3,9 @@
 #ifndef TOOLS_SAMPLES_BUILD_ID_H
 #define TOOLS_SAMPLES_BUILD_ID_H
 
+#include <elf.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <sys/stat.h>
 
 #include "pmuctr/samples/format.h"
@@ -13,6 +15,9 @@ int open_binary(const char *path, struct stat *status);
 
 /* A descriptor of a copy of our own vDSO, or -1. */
 int open_vdso(void);
+
+/* A program header of an ELF file of either class; false past the last. */
+bool read_segment(int descriptor, size_t index, Elf64_Phdr *segment);
 
 /* Each has size 0 if there is none. @module is NULL for the kernel itself. */
 struct build_id build_id_of_file(int descriptor);
