@@ -113,12 +113,19 @@ static __always_inline u64 *walk_frames(unsigned long frame, bool narrow,
 
 static u64 *walk_user(const struct pmuctr_scene *scene, u64 *to, const u64 *end)
 {
-	unsigned long frame;
+	unsigned long frame = pmuctr_frame_pointer(scene->user);
 
 	*to++ = instruction_pointer(scene->user);
 	if (!scene->readable)
 		return to;
-	frame = pmuctr_frame_pointer(scene->user);
+#ifdef pmuctr_leave_leaf
+	if (to < end) {
+		long address = pmuctr_leave_leaf(scene->user, &frame);
+
+		if (address > 0)
+			*to++ = address;
+	}
+#endif
 	if (unlikely(pmuctr_is_32_bit(scene->user)))
 		return walk_frames((u32)frame, true, to, end);
 	return walk_frames(frame, false, to, end);

@@ -6,16 +6,20 @@
  *   PMUCTR_USER_REGISTERS		those of <asm/perf_regs.h> that it has
  *   pmuctr_user_register(regs, number)
  *   pmuctr_is_32_bit(regs)		of user mode; its frames are then narrow
- *   pmuctr_frame_pointer(regs)		may read the task's memory
+ *   pmuctr_frame_pointer(regs)
  *   pmuctr_frame_words(frame, narrow)	the address of the caller's frame pointer.
  *					The next word is the return address,
  *   PMUCTR_RETURN_WORD_32		or in a narrow frame the one with this index
  *   pmuctr_return_address(word)	without any signature
- *   pmuctr_walk_kernel(regs, to, end)	optional, and then a macro too: in place
- *					of the kernel's unwinder
  *   pmuctr_user_memory_is_mapped(regs)	in kernel mode: is it the task's own?
  *   pmuctr_system_call(regs)		the number of the call that is ending; for
  *					a 32-bit one, of its like in mappings.c
+ *
+ * These are optional, and where they exist are macros too:
+ *
+ *   pmuctr_leave_leaf(regs, &frame)	if the first frame lacks its return address,
+ *					passes over it and returns that; else 0
+ *   pmuctr_walk_kernel(regs, to, end)	in place of the kernel's unwinder
  */
 #ifndef PMUCTR_SCENE_H
 #define PMUCTR_SCENE_H

@@ -29,23 +29,29 @@ static inline u64 pmuctr_user_register(struct pt_regs *regs,
 	return regs_get_register(regs, number * sizeof(long));
 }
 
-/*
- * GCC's leaf functions save no return address, and put the caller's frame
- * pointer in its place. Such a frame is passed over, as if the leaf had none.
- */
 static inline unsigned long pmuctr_frame_pointer(struct pt_regs *regs)
 {
-	const unsigned long __user *frame = (void __user *)regs->s0;
+	return regs->s0;
+}
+
+/*
+ * GCC's leaf functions save no return address, and put the caller's frame
+ * pointer in its place. That lies a little above their own, as no code does.
+ */
+#define pmuctr_leave_leaf pmuctr_leave_leaf
+static inline unsigned long pmuctr_leave_leaf(struct pt_regs *regs,
+					      unsigned long *frame)
+{
 	unsigned long word;
 
-	if (is_compat_task() || regs->s0 < PAGE_SIZE ||
-	    !IS_ALIGNED(regs->s0, STACK_ALIGNMENT) ||
-	    copy_from_user_nofault(&word, frame - 1, sizeof(word)))
-		return regs->s0;
-	return IS_ALIGNED(word, STACK_ALIGNMENT) &&
-			       word - regs->s0 < LARGE_FRAME ?
-		       word :
-		       regs->s0;
+	if (is_compat_task() || *frame < PAGE_SIZE ||
+	    !IS_ALIGNED(*frame, STACK_ALIGNMENT) ||
+	    copy_from_user_nofault(&word, (unsigned long __user *)*frame - 1,
+				   sizeof(word)) ||
+	    !IS_ALIGNED(word, STACK_ALIGNMENT) || word - *frame >= LARGE_FRAME)
+		return 0;
+	*frame = word;
+	return regs->ra;
 }
 
 /* The frame pointer is the caller's stack pointer, so the two words are below. */
