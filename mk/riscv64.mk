@@ -13,4 +13,8 @@ endif
 UNBUILT_TESTS += $(addprefix $(BUILD)/tests/,compat/% names/% releases/% \
 	papi/abi% papi/debian_tools% papi/libsde/% papi/released_header% \
 	emulator/papi% kmod/compat_test kmod/programs/%32)
+
+ifneq ($(filter hardware-kit check-hardware,$(MAKECMDGOALS)),)
+$(error the kit needs Debian's PAPI; on riscv64, run 'pmuctr doctor')
+endif
 endif
