@@ -52,6 +52,9 @@ def settings(
     if machine == BY_HAND:
         result["peer"] = result.get("by-hand", "")
         result["peer-package"] = ""
+        # The others' targets are for switches that make no trap.
+        if f"target.{machine}" not in section:
+            result.pop("target", None)
     return result
 
 
