@@ -38,7 +38,7 @@ static __always_inline void restart(struct pmuctr_cpu *cpu,
 	value = pmuctr_event_first_value(cpu, slot, event, regs);
 	pmuctr_counter_write(cpu, counter, value);
 	pmuctr_event_start_at(cpu, slot, event, value);
-	if (stop)
+	if (stop || PMUCTR_WRITES_WAIT)
 		pmuctr_counters_run(cpu, BIT_ULL(counter));
 	pmuctr_page_publish(slot);
 }

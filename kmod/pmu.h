@@ -56,9 +56,9 @@ struct pmuctr_dump {
  *   pmuctr_counters_run(cpu, counters)	each as it was last set
  *   pmuctr_counters_stop(cpu, counters)	these three keep cpu->running
  *   pmuctr_counter_read(cpu, counter)
- *   pmuctr_counter_write(cpu, counter, value)	while it does not move. It may
- *				stop it, and take effect only at the next run,
- *   pmuctr_writes_finish(cpu, counters)	or at this, for those that stay stopped
+ *   pmuctr_counter_write(cpu, counter, value)	while it does not move
+ *   PMUCTR_WRITES_WAIT		a write or a set stops the counter, and takes
+ *				effect only when it is run again
  *   pmuctr_counter_blank(cpu, counter)	a value that tells nothing
  *   pmuctr_counter_has_room(cpu, counter, value)	may it count on from there?
  *   pmuctr_counter_flip(cpu, counter)	as in &struct pmuctr_origin

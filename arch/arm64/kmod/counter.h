@@ -9,6 +9,7 @@
 #include "by_thread.h"
 #include "vcpu.h"
 
+#define PMUCTR_WRITES_WAIT false
 #define PMUCTR_COUNTERS_FLIP true
 
 #define CYCLES_INDEX 31
@@ -115,10 +116,6 @@ pmuctr_counter_write(struct pmuctr_cpu *cpu, unsigned int counter, s64 start)
 
 #define WRITE_COUNT(type, count) write_sysreg(value, count)
 	ON_COUNTER(counter, WRITE_COUNT);
-}
-
-static inline void pmuctr_writes_finish(struct pmuctr_cpu *cpu, u64 counters)
-{
 }
 
 static __always_inline s64 pmuctr_counter_blank(const struct pmuctr_cpu *cpu,

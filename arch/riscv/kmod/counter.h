@@ -10,6 +10,7 @@
 #include "by_thread.h"
 #include "firmware.h"
 
+#define PMUCTR_WRITES_WAIT true
 #define PMUCTR_COUNTERS_FLIP true
 
 static __always_inline u64 pmuctr_counter_flip(const struct pmuctr_cpu *cpu,
@@ -58,12 +59,6 @@ static __always_inline void pmuctr_counters_stop(struct pmuctr_cpu *cpu,
 						 u64 counters)
 {
 	cpu->running &= ~counters;
-	riscv_stop(cpu, counters);
-}
-
-static inline void pmuctr_writes_finish(struct pmuctr_cpu *cpu, u64 counters)
-{
-	riscv_write_and_start(cpu, counters);
 	riscv_stop(cpu, counters);
 }
 

@@ -8,6 +8,7 @@
 #include "cpu.h"
 #include "x86.h"
 
+#define PMUCTR_WRITES_WAIT false
 #define PMUCTR_COUNTERS_FLIP false
 #define PMUCTR_KERNEL_ZEROES true
 #define PMUCTR_ACCESS_BY_THREAD false
@@ -43,10 +44,6 @@ pmuctr_counter_write(struct pmuctr_cpu *cpu, unsigned int counter, s64 value)
 		x86_write_other_count(cpu, counter, value);
 	else
 		write_count(counter, value);
-}
-
-static inline void pmuctr_writes_finish(struct pmuctr_cpu *cpu, u64 counters)
-{
 }
 
 static __always_inline s64 pmuctr_counter_blank(const struct pmuctr_cpu *cpu,
