@@ -184,13 +184,15 @@ TEST_F(lease, a_cpu_that_is_offline_at_either_end_changes_hands_too)
 
 TEST_F(lease, what_perf_left_does_not_show)
 {
-	uint64_t seen[2];
+	uint64_t seen[2] = {};
 
 	pin_to_cpu(0);
 	for (int round = 0; round < 2; round++) {
 		leave_perf_counts(PASSES << round);
 		count_on(&self->context, 0);
-		seen[round] = read_counter(1);
+		/* RISC-V keeps it closed, and the others blank it. */
+		EXPECT_EQ(pmu_info()->vendor != PMUCTR_VENDOR_RISCV,
+			  try_read_counter(1, &seen[round]));
 		stop_counts(&self->context);
 		wait_for_release();
 	}
