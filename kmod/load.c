@@ -221,10 +221,8 @@ static noinline void blank(struct pmuctr_cpu *cpu, u64 counters)
 	for_each_counter(counter, left, counters)
 		pmuctr_counter_write(cpu, counter,
 				     pmuctr_counter_blank(cpu, counter));
-	if (PMUCTR_WRITES_WAIT) {
-		pmuctr_counters_run(cpu, counters);
-		pmuctr_counters_stop(cpu, counters);
-	}
+	if (PMUCTR_WRITES_WAIT)
+		pmuctr_counters_settle(cpu, counters);
 	cpu->soiled &= ~counters;
 }
 

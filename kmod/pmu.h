@@ -156,6 +156,8 @@ struct pmuctr_pmu {
 extern struct pmuctr_pmu pmuctr_pmu;
 int pmuctr_pmu_probe(void);
 void pmuctr_pmu_remove(void);
+/* Only with PMUCTR_WRITES_WAIT: for written counters that are to stay stopped. */
+void pmuctr_counters_settle(struct pmuctr_cpu *cpu, u64 counters);
 
 /* From the core. */
 int pmuctr_interrupt(struct pt_regs *regs);

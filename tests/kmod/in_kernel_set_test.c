@@ -262,7 +262,7 @@ TEST_F(set, no_count_of_the_kernel_reaches_a_user)
 	member = start_process();
 	for (int of_task = 0; of_task < 2; of_task++) {
 		worker_call(member, job_count_and_look, 0);
-		ASSERT_EQ(common_counters(), seen->readable);
+		ASSERT_TRUE(has_access(seen));
 		ASSERT_EQ(0, of_task ? client("open-task", member->tid).status :
 				       client("open", 0).status);
 		worker_call(member, job_doze, DOZES);
@@ -273,7 +273,7 @@ TEST_F(set, no_count_of_the_kernel_reaches_a_user)
 
 		client("close", 0);
 		worker_call(member, job_count_and_look, 0);
-		ASSERT_EQ(common_counters(), seen->readable);
+		ASSERT_TRUE(has_access(seen));
 		/* Its own are far fewer than a tenth of the dozes'. */
 		EXPECT_TRUE(shows_at_most(seen, DOZES * 1000));
 	}

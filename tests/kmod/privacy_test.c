@@ -74,7 +74,7 @@ static bool is_blind(struct worker *process, job *how, int cpu)
 {
 	worker_call(process, how, cpu);
 	/* A process that cannot read at all would prove nothing. */
-	MUST(sight->view.readable == common_counters());
+	MUST(has_access(&sight->view));
 	return shows_at_most(&sight->view, sight->own);
 }
 

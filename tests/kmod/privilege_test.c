@@ -242,7 +242,8 @@ TEST_F(privilege, registers_show_a_running_event_and_its_owner)
 		if (one->role != PMUCTR_REGISTER_SELECT || one->counter != 1)
 			continue;
 		found++;
-		EXPECT_EQ(usual_event(1).code, one->value & 0xffff);
+		EXPECT_EQ(usual_event(1).code,
+			  one->value & pmu_info()->kinds[0].code_mask);
 		EXPECT_EQ(getpid(), one->owner);
 		EXPECT_EQ(gettid(), one->target);
 	}

@@ -25,6 +25,14 @@ void look_at_counters(struct view *view)
 	}
 }
 
+bool has_access(const struct view *view)
+{
+	/* RISC-V opens only the counters that the module has set. */
+	if (pmu_info()->vendor == PMUCTR_VENDOR_RISCV)
+		return view->readable & 1;
+	return view->readable == common_counters();
+}
+
 bool shows_at_most(const struct view *view, uint64_t own)
 {
 	bool blank = true;

@@ -14,6 +14,8 @@ struct view {
 };
 
 void look_at_counters(struct view *view);
+/* Whether it is that of a thread with user access, which counts on counter 0. */
+bool has_access(const struct view *view);
 /* Is it blank, but for up to @own events on counter 0?  If not, it says how. */
 bool shows_at_most(const struct view *view, uint64_t own);
 

@@ -136,6 +136,24 @@ void riscv_write_and_start(struct pmuctr_cpu *cpu, u64 counters)
 	}
 }
 
+/* They must run for a moment, in which none may count the kernel. */
+void pmuctr_counters_settle(struct pmuctr_cpu *cpu, u64 counters)
+{
+	unsigned int counter;
+	u64 left;
+
+	for_each_counter(counter, left, counters & PMUCTR_GENERAL_MASK) {
+		u64 *control = &cpu->counter[counter].control;
+
+		if (*control & CONTROL_SINH || !riscv_has_sscofpmf())
+			continue;
+		*control |= CONTROL_SINH;
+		cpu->arch.stale |= BIT_ULL(counter);
+	}
+	riscv_write_and_start(cpu, counters);
+	riscv_stop(cpu, counters);
+}
+
 void riscv_free_all(struct pmuctr_cpu *cpu)
 {
 	u64 ours = cpu->arch.configured, shared = cpu->arch.found_running;

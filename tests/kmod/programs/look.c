@@ -11,6 +11,6 @@ int main(void)
 	open_self(&context);
 	count_on(&context, 0);
 	look_at_counters(&view);
-	return view.readable != common_counters() ||
+	return !has_access(&view) ||
 	       !shows_at_most(&view, page_value(&context, 0));
 }
