@@ -106,7 +106,9 @@ def boot_arguments(guest: Guest) -> str:
             # Checked, ACPI's loop that routes interrupts runs past its timeout.
             words.append("pci=noacpi")
     else:
-        words.append("console=tty" + ("AMA0" if guest.arch == "arm64" else "S0"))
+        words.append(
+            "console=tty" + ("AMA0" if guest.arch == "arm64" else "S0")
+        )
         if not guest.perf_driver:
             skipped += PMU_INITCALLS[guest.arch]
     if guest.acpi:

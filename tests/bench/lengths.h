@@ -22,14 +22,14 @@
 			 : "i"((length) / 2 - 1)     \
 			 : "r11", "cc", "memory")
 #elif defined(__riscv)
-#define REGION(length)                                     \
-	__asm__ volatile(".option push; .option norelax\n" \
-			 "lui t6, %%hi(%0)\n"              \
-			 "addi t6, t6, %%lo(%0)\n"         \
+#define REGION(length)                                       \
+	__asm__ volatile(".option push; .option norelax\n"   \
+			 "lui t6, %%hi(%0)\n"                \
+			 "addi t6, t6, %%lo(%0)\n"           \
 			 "1: addi t6, t6, -1; bnez t6, 1b\n" \
-			 ".option pop"                     \
-			 :                                 \
-			 : "i"((length) / 2 - 1)           \
+			 ".option pop"                       \
+			 :                                   \
+			 : "i"((length) / 2 - 1)             \
 			 : "t6", "memory")
 #else
 #define REGION(length)                                  \

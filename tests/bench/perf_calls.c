@@ -25,7 +25,8 @@ int open_perf_group(long events)
 	for (long i = 0; i < events; i++) {
 		struct perf_event_attr attr = { .size = sizeof(attr),
 						.config = codes[i],
-						.read_format = PERF_FORMAT_GROUP,
+						.read_format =
+							PERF_FORMAT_GROUP,
 						.exclude_kernel = 1 };
 		int file = (int)syscall(SYS_perf_event_open, &attr, 0, -1,
 					first, 0);

@@ -433,8 +433,8 @@ void fuzz_query(void)
 	flaw(&registers.cpu, sizeof(registers.cpu), 4);
 	if (pmu_info()->flags & PMUCTR_INFO_FIT && one_in(2))
 		fuzz_ask(descriptor, PMUCTR_IOC_FIT,
-		    &(struct pmuctr_fit){ .code = fuzz_bits() >> below(64),
-					  .kind = below(2) });
+			 &(struct pmuctr_fit){ .code = fuzz_bits() >> below(64),
+					       .kind = below(2) });
 	else if (one_in(3))
 		fuzz_ask(descriptor, PMUCTR_IOC_CPU_KIND, &kind);
 	else if (one_in(2))

@@ -20,8 +20,7 @@ FIXTURE_VARIANT_ADD(lost_interrupts, every_second){ 2 };
 
 static bool can_drop(void)
 {
-	return machine_is_emulated() && !machine_is_stock() &&
-	       machine_is_x86();
+	return machine_is_emulated() && !machine_is_stock() && machine_is_x86();
 }
 
 FIXTURE_SETUP(lost_interrupts)

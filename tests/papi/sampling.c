@@ -45,7 +45,8 @@ void spin_instructions(uint64_t count)
 /* Each source has 3 encodings on x86; the rest are cycles with fewer than n. */
 static enum source source_of(int index)
 {
-	return !machine_is_x86() || index < 3 * SOURCES ? index % SOURCES : INSTRUCTIONS;
+	return !machine_is_x86() || index < 3 * SOURCES ? index % SOURCES :
+							  INSTRUCTIONS;
 }
 
 void name_event(int index, char *name, size_t size)
@@ -56,8 +57,7 @@ void name_event(int index, char *name, size_t size)
 	unsigned int code;
 
 	if (!machine_is_x86()) {
-		snprintf(name, size, "r%x%s",
-			 ALIASES + index % ALIAS_COUNT,
+		snprintf(name, size, "r%x%s", ALIASES + index % ALIAS_COUNT,
 			 index < ALIAS_COUNT ? "" : ":u=1:k=0");
 		return;
 	}

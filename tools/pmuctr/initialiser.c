@@ -25,7 +25,8 @@ static void print_term(const struct pc_term *term)
 	static const char *const vendors[] = { [PMUCTR_VENDOR_INTEL] = "INTEL",
 					       [PMUCTR_VENDOR_AMD] = "AMD",
 					       [PMUCTR_VENDOR_ARM] = "ARM",
-					       [PMUCTR_VENDOR_RISCV] = "RISCV" };
+					       [PMUCTR_VENDOR_RISCV] =
+						       "RISCV" };
 	const struct pmuctr_info *pmu = pc_current_pmu();
 
 	printf("{ .vendor = PMUCTR_VENDOR_%s, .code = %#" PRIx64

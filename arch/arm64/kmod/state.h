@@ -9,6 +9,7 @@ struct pmuctr_arch_counter {
 	u64 flip; /* as in &struct pmuctr_origin */
 };
 
-struct pmuctr_arch_cpu {};
+struct pmuctr_arch_cpu {
+};
 
 #endif

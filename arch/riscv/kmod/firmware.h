@@ -50,11 +50,9 @@ static inline bool riscv_has_sscofpmf(void)
 	return riscv_isa_extension_available(NULL, SSCOFPMF);
 }
 
-static inline struct sbiret riscv_pmu_call(int function, unsigned long first,
-					   unsigned long second,
-					   unsigned long third,
-					   unsigned long fourth,
-					   unsigned long fifth)
+static inline struct sbiret
+riscv_pmu_call(int function, unsigned long first, unsigned long second,
+	       unsigned long third, unsigned long fourth, unsigned long fifth)
 {
 	return sbi_ecall(SBI_EXT_PMU, function, first, second, third, fourth,
 			 fifth, 0);

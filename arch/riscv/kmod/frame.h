@@ -88,7 +88,8 @@ static inline u64 *pmuctr_walk_kernel(struct pt_regs *regs, u64 *to,
 	       is_kernel_frame(frame, below)) {
 		const struct stackframe *words = (struct stackframe *)frame - 1;
 		unsigned long address = READ_ONCE_NOCHECK(words->ra);
-		bool leaf = frame == regs->s0 && is_kernel_frame(address, frame);
+		bool leaf = frame == regs->s0 &&
+			    is_kernel_frame(address, frame);
 
 		below = frame;
 		frame = leaf ? address : READ_ONCE_NOCHECK(words->fp);

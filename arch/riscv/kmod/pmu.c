@@ -42,7 +42,8 @@ static u64 usable_counters(u64 candidates)
 
 	for_each_counter(counter, left, candidates) {
 		unsigned int width = width_of(counter);
-		bool interrupts = counter < PMUCTR_FIXED && riscv_has_sscofpmf();
+		bool interrupts = counter < PMUCTR_FIXED &&
+				  riscv_has_sscofpmf();
 
 		if (width < (interrupts ? LEAST_WIDTH : LEAST_WIDTH_UNATTENDED))
 			continue;

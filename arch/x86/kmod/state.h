@@ -3,7 +3,9 @@
 #ifndef PMUCTR_STATE_H
 #define PMUCTR_STATE_H
 
-struct pmuctr_arch_counter {};
-struct pmuctr_arch_cpu {};
+struct pmuctr_arch_counter {
+};
+struct pmuctr_arch_cpu {
+};
 
 #endif

@@ -58,7 +58,8 @@ int main(void)
 	cpu = stay_on_this_cpu();
 	counter_open(&counter);
 	if (counter.info.vendor == PMUCTR_VENDOR_RISCV)
-		errx(BROKEN, "only the firmware sees RISC-V's select registers");
+		errx(BROKEN,
+		     "only the firmware sees RISC-V's select registers");
 	counter_configure(&counter, INSTRUCTIONS, PMUCTR_EVENT_USER);
 	puts("While counter 0 counts instructions in user mode:");
 	look(true);

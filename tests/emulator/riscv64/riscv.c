@@ -222,7 +222,8 @@ static uint64_t overflows(CPURISCVState *env)
 
 static uint64_t read_register(CPURISCVState *env, int number)
 {
-	const struct counter *counter = &pmu_of(env)->counter[number % COUNTERS];
+	const struct counter *counter =
+		&pmu_of(env)->counter[number % COUNTERS];
 
 	switch (number) {
 	case CSR_SCOUNTEREN:
@@ -409,10 +410,14 @@ unsigned int gen_retire_helper(const char *name)
 		const char *prefix;
 		enum retire_event event;
 	} arithmetic[] = {
-		{ "fadd_", RETIRE_FLOPS_ADD },	    { "fsub_", RETIRE_FLOPS_ADD },
-		{ "fmul_", RETIRE_FLOPS_MULTIPLY }, { "fdiv_", RETIRE_FLOPS_DIVIDE },
-		{ "fsqrt_", RETIRE_FLOPS_DIVIDE },  { "fmadd_", RETIRE_FLOPS_FUSED },
-		{ "fmsub_", RETIRE_FLOPS_FUSED },   { "fnm", RETIRE_FLOPS_FUSED },
+		{ "fadd_", RETIRE_FLOPS_ADD },
+		{ "fsub_", RETIRE_FLOPS_ADD },
+		{ "fmul_", RETIRE_FLOPS_MULTIPLY },
+		{ "fdiv_", RETIRE_FLOPS_DIVIDE },
+		{ "fsqrt_", RETIRE_FLOPS_DIVIDE },
+		{ "fmadd_", RETIRE_FLOPS_FUSED },
+		{ "fmsub_", RETIRE_FLOPS_FUSED },
+		{ "fnm", RETIRE_FLOPS_FUSED },
 	};
 
 	for (int i = 0; i < ARRAY_SIZE(arithmetic); i++)

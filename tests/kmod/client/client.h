@@ -15,11 +15,11 @@
 		     : "eax", "cc", "memory")
 #elif defined(CONFIG_RISCV)
 /* li would take two instructions for a large count, so this counts in 4096s. */
-#define LOOP(passes)                                                 \
-	asm volatile("lui t0, %0\n1: addi t0, t0, -2048\n"           \
-		     "addi t0, t0, -2048\nbnez t0, 1b"               \
-		     :                                               \
-		     : "i"(passes)                                   \
+#define LOOP(passes)                                       \
+	asm volatile("lui t0, %0\n1: addi t0, t0, -2048\n" \
+		     "addi t0, t0, -2048\nbnez t0, 1b"     \
+		     :                                     \
+		     : "i"(passes)                         \
 		     : "t0", "memory")
 #else
 #define LOOP(passes)                                                \
