@@ -18,11 +18,14 @@ $(BENCH_PROGRAMS): $(BUILD)/obj/tests/support.a $(LIB_SO_AS_PEER)
 	$(call show,LD)
 	$(Q)$(link)
 
+$(BUILD)/bench/in-kernel.sh: tests/bench/in-kernel.sh
+	$(Q)install -D $< $@
+
 $(BUILD)/bench/stand-ins.csv: tests/bench/stand-ins.csv
 	$(Q)install -D -m 644 $< $@
 
 .PHONY: bench bench-docs bench-path
-bench-path: $(BENCH_PROGRAMS) $(BUILD)/bench/stand-ins.csv
+bench-path: $(BUILD)/bench/in-kernel.sh $(BENCH_PROGRAMS) $(BUILD)/bench/stand-ins.csv
 	@echo $(abspath $(BUILD)/bench)
 
 run-bench = scripts/need build guest && scripts/bench $(MACHINE:%=--machine %) \

@@ -21,7 +21,7 @@ user-files = bin: $(COMMANDS) include: $(HEADERS) share/pmuctr: $(DATA) \
 	'$(LIBDIR)/pkgconfig:' $(filter %.pc.in,$(TEMPLATES)) \
 	'$(LIBDIR)/cmake/PAPI:' $(filter %.cmake.in,$(TEMPLATES)) \
 	share/bash-completion/completions: $(COMPLETIONS) $(installed-python) \
-	$(foreach d,$(wildcard man/man?),share/$d: $(wildcard $d/*.[1-8]))
+	$(foreach d,$(wildcard man/man?),share/$d: $(wildcard $d/*.[1-9]))
 
 DKMS_SOURCE := usr/src/pmuctr-$(VERSION)
 UDEV_DIR ?= etc/udev/rules.d

@@ -51,10 +51,11 @@ enum pmuctr_kernel_architectural {
 /**
  * struct pmuctr_kernel_event - one thing to count
  * @architectural: one of those, as in { PMUCTR_KERNEL_CYCLES }. Or 0, with the
- *	next four as "pmuctr explain --initialiser" prints them.
+ *	rest as "pmuctr explain --initialiser" prints them.
  * @vendor: the &enum pmuctr_vendor whose event it is
  * @kinds: the kinds of CPU on which it counts, one bit each; 0 for all
  * @code: as in &struct pmuctr_event, on a general counter
+ * @select: likewise
  * @counters: those that can count it, one bit each
  * @flags: PMUCTR_EVENT_*. With neither mode, it counts kernel mode.
  */
@@ -63,6 +64,7 @@ struct pmuctr_kernel_event {
 	u8 vendor;
 	u8 kinds;
 	u64 code;
+	u32 select;
 	u64 counters;
 	u16 flags;
 };

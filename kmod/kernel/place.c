@@ -42,6 +42,7 @@ static int resolve(const struct pmuctr_kernel_event *wanted,
 	unsigned int i;
 
 	*event = (struct pmuctr_event){ .code = wanted->code,
+					.select = wanted->select,
 					.flags = wanted->flags };
 	*choices = wanted->counters;
 	if (wanted->architectural > PMUCTR_KERNEL_BRANCH_MISSES)

@@ -31,6 +31,7 @@ class Row:
     unit: str
     first: bool
     peer_packages: list[str]
+    modules: list[str]
     cells: list[Cell]
     readme_title: str
     readme_cells: list[Cell]
@@ -89,6 +90,7 @@ def parse(name: str, row: dict[str, str]) -> Row:
         row.get("unit", ""),
         row.get("first") == "yes",
         row.get("peer-package", "").split(),
+        row.get("module", "").split(),
         cells,
         readme_title,
         [cell for cell in cells if cell.name in shown.split()],

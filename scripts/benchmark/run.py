@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from testbed.clock import Deadline
 from testbed.guest import Sink, boot, prepare
-from testbed.host import Error, make
+from testbed.host import TOP, Error, make
 from testbed.options import Guest
 
 from .model import Model
@@ -34,6 +34,7 @@ class Job:
     # Those of the commands whose costs are wanted in modelled cycles too.
     modelled: list[str]
     packages: list[str]
+    modules: set[str]
 
 
 CLOCK = "cost clock"
@@ -130,6 +131,7 @@ def measure(machine: str, kernel: str, peer: bool, job: Job) -> Figures:
     guest.memory = 2048 if any("000" in c for c in job.commands) else 512
     guest.command = ["sh", "-c", script(job, peer)]
     guest.package = job.packages
+    guest.module = [TOP / folder for folder in sorted(job.modules)]
     prepare(guest)
     programs = make(guest.arch, "bench-path").splitlines()[-1]
     guest.copy = [f"{programs}:/bench"]

@@ -11,4 +11,4 @@ tarball=$(make -s dist) || bail_out "make dist"
 root=$(scripts/debian root $arch dkms gcc libc6-dev libpfm4-dev libdw-dev \
 	python3 udev "$(headers_of 6.1)") || bail_out "the root"
 boot_system "$root" 6.1 in-debian.sh --copy build/deb:/in/deb \
-	--copy "$tarball:/in/source.tar.gz"
+	--copy examples/kernel:/in/kernel --copy "$tarball:/in/source.tar.gz"

@@ -66,6 +66,8 @@ dkms_files_come_and_go() {
 	source=$(echo root/usr/src/pmuctr-*)
 	contains "$source/dkms.conf" "PACKAGE_VERSION=\"${source##*-}\""
 	contains root/etc/udev/rules.d/60-pmuctr.rules 'GROUP="pmuctr"'
+	contains "$source/include/linux/pmuctr_kernel.h" pmuctr_kernel_read
+	[ -x "$source/kmod/keep-for-clients.sh" ]
 	run_make dkms-uninstall DESTDIR="$PWD/root"
 	same root "$(find root)"
 }

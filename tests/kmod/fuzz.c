@@ -50,7 +50,7 @@ static const struct {
 	{ fuzz_close_context, 50, false },
 	{ fuzz_remap, 40, false },
 	{ fuzz_perf, 15, false },
-	{ fuzz_survey, 8, false },
+	{ fuzz_survey, 24, false },
 	{ fuzz_open_device, 6, false },
 	{ fuzz_close_device, 6, false },
 	{ fuzz_receive_descriptor, 6, false },

@@ -34,7 +34,7 @@ static bool start(int descriptor)
 		"ksys_mmap_pgoff", "hrtimer_nanosleep", "no_such_function",
 		"pmuctr:after_step"
 	};
-	struct pmuctr_event event = usual_event((int)below(general_counters()));
+	struct pmuctr_event event = usual_event(general_counters() - 1);
 	struct pmuctr_survey_start start = {
 		.flags = PMUCTR_SURVEY_REGIONS,
 		.event_count = 1,
@@ -44,13 +44,18 @@ static bool start(int descriptor)
 		.functions = (uintptr_t)names[below(3)],
 		.weights = { { (int)fuzz_bits() } },
 	};
+	int error;
 
 	event.flags = PMUCTR_EVENT_KERNEL;
 	flaw(&event, sizeof(event), 8);
 	flaw(&start, 4 * sizeof(__u32), 8);
 	if (one_in(30))
 		start.functions = 1;
-	return !ask(descriptor, PMUCTR_IOC_SURVEY_START, &start);
+	/* The tasks of other actors hold most counters. */
+	while ((error = ask(descriptor, PMUCTR_IOC_SURVEY_START, &start)) == ENOSPC &&
+	       event.counter)
+		event.counter--;
+	return !error;
 }
 
 void fuzz_survey(void)

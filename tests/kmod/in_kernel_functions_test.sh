@@ -14,8 +14,8 @@ a_function_is_counted_from_entry_to_return() {
 	cost=$(sums client:client_function undisturbed probe_cost)
 	between 20 100000 "$cost"
 	between 5 20 "$(sums client:client_function undisturbed executions)"
-	# The way back from a probe looks its address up, at a cost that varies.
-	between 9950 10050 $(($(sums client:client_function undisturbed least) - cost))
+	# A probe's cost varies with the first instruction, which it emulates or steps.
+	between 9800 10200 $(($(sums client:client_function undisturbed least) - cost))
 	same 1 "$(sums hrtimer_nanosleep disturbed executions)"
 }
 

@@ -48,6 +48,16 @@ explain_draws_each_vendors_register() {
 	contains out 'On the cycle counter: PMCCFILTR_EL0 = 0x80000000'
 }
 
+explain_prints_initialisers() {
+	pmuctr explain --cpu zen2 --initialiser branches PAPI_FP_OPS cycles:u:k >out
+	contains out '{ .vendor = PMUCTR_VENDOR_AMD, .code = 0xc2, .counters = 0x3f },'
+	contains out '.flags = PMUCTR_EVENT_PAIR },'
+	contains out '.flags = PMUCTR_EVENT_USER | PMUCTR_EVENT_KERNEL },'
+	pmuctr explain --cpu skx --initialiser PAPI_DP_OPS >out
+	contains out '/* PAPI_DP_OPS adds 8 times '
+	refuses 1 'no sum' pmuctr explain --cpu skx --initialiser task-clock
+}
+
 filters_are_joined_by_or() {
 	papi_avail --cpu skx --tlb --br | awk '/^PAPI_/ { print $1 }' >out
 	contains out PAPI_TLB_DM
@@ -202,4 +212,5 @@ check_each all_formats_list_the_same_presets_for_every_processor \
 	mistyped_names_get_the_nearest_right_ones a_users_text_stays_text \
 	the_fixed_texts_are_papis lost_output_is_an_error \
 	every_option_is_in_its_manual bash_completes_names_and_options
+check_each explain_prints_initialisers
 finish

@@ -9,7 +9,7 @@
 
 static void print_flags(unsigned int flags)
 {
-	static const char *const names[] = { "USER", "KERNEL", "PAIR" };
+	static const char *const names[] = { "USER", "KERNEL", "PAIR", "CLOCK", "SECOND" };
 	const char *lead = ", .flags = ";
 
 	for (size_t bit = 0; bit < ARRAY_SIZE(names); bit++) {
@@ -32,6 +32,8 @@ static void print_term(const struct pc_term *term)
 	printf("{ .vendor = PMUCTR_VENDOR_%s, .code = %#" PRIx64
 	       ", .counters = %#" PRIx64,
 	       vendors[pmu->vendor], term->code, term->counters);
+	if (term->select)
+		printf(", .select = %#" PRIx32, term->select);
 	if (term->kinds != (1U << pmu->kind_count) - 1)
 		printf(", .kinds = %#x", term->kinds);
 	print_flags(term->flags);

@@ -23,6 +23,15 @@ member_counts() {
 	su user -c 'python3 -c "import pmuctr; pmuctr.event(\"PAPI_TOT_INS\")"'
 }
 
+# Its symbols have versions, so it loads only if it was built with the right ones.
+another_module_counts() {
+	cp -R /in/kernel/. .
+	make -C "/lib/modules/$(uname -r)/build" M="$PWD"
+	pmuctr stat --kernel-regions -o counts -- insmod walk.ko
+	rmmod walk
+	contains counts 'walk: '
+}
+
 purge_packages() {
 	dpkg --purge pmuctr-dkms pmuctr-tools libpapi-pmuctr libpapi-pmuctr-dev \
 		python3-pmuctr
@@ -38,6 +47,6 @@ make_dkms_install() {
 }
 
 inventory >/tmp/before
-check_each install_packages outsider_is_refused member_counts purge_packages \
-	make_dkms_install
+check_each install_packages outsider_is_refused member_counts \
+	another_module_counts purge_packages make_dkms_install
 finish
