@@ -390,9 +390,13 @@ int pmuctr_program_of_kernel(struct pmuctr_program *program,
 	program->settings = program->own_settings;
 	for (i = 0; i < count && !error; i++) {
 		program->settings[i].index = i;
-		error = events[i].period ?
-				-EINVAL :
-				add_event(program, &events[i], used, kinds);
+		if (events[i].period)
+			error = -EINVAL;
+		else if (events[i].flags & PMUCTR_EVENT_SECOND)
+			error = add_with_second(program, &events[i], used,
+						kinds);
+		else
+			error = add_event(program, &events[i], used, kinds);
 	}
 	return error;
 }

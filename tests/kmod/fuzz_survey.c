@@ -52,7 +52,8 @@ static bool start(int descriptor)
 	if (one_in(30))
 		start.functions = 1;
 	/* The tasks of other actors hold most counters. */
-	while ((error = ask(descriptor, PMUCTR_IOC_SURVEY_START, &start)) == ENOSPC &&
+	while ((error = ask(descriptor, PMUCTR_IOC_SURVEY_START, &start)) ==
+		       ENOSPC &&
 	       event.counter)
 		event.counter--;
 	return !error;

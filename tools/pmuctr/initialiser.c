@@ -9,7 +9,8 @@
 
 static void print_flags(unsigned int flags)
 {
-	static const char *const names[] = { "USER", "KERNEL", "PAIR", "CLOCK", "SECOND" };
+	static const char *const names[] = { "USER", "KERNEL", "PAIR", "CLOCK",
+					     "SECOND" };
 	const char *lead = ", .flags = ";
 
 	for (size_t bit = 0; bit < ARRAY_SIZE(names); bit++) {

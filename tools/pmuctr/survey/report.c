@@ -81,7 +81,9 @@ static void write_table_sums(const struct survey *survey, FILE *out,
 		    sums->interruptions ? "disturbed, " : "undisturbed\n");
 	if (sums->interruptions) {
 		write_count(survey, out, 0, (long long)sums->interruptions);
-		fputs(sums->interruptions > 1 ? " interruptions\n" : " interruption\n", out);
+		fputs(sums->interruptions > 1 ? " interruptions\n" :
+						" interruption\n",
+		      out);
 	}
 	for (int c = 0; c < survey->column_count; c++) {
 		write_count(survey, out, 18, sums->total[c]);
