@@ -55,7 +55,7 @@ it_builds() {
 	kbuild olddefconfig
 	contains "$build/.config" CONFIG_PMUCTR=y
 	contains "$build/.config" '# CONFIG_MODULES is not set'
-	kbuild -j"${JOBS:-$(nproc)}" Image 2>warnings
+	kbuild -j"${JOBS:-$(nproc)}" Image 2>warnings || echo failed >>warnings
 	cat warnings
 	[ ! -s warnings ]
 }
