@@ -6,17 +6,15 @@
 #include "overflow.h"
 #include "sample.h"
 
-#define for_each_clock(event, slot) \
-	for_each_tally(event, slot) \
-		if (pmuctr_is_clock(&(event)->setting))
-
 /* From the slot's start to its next overflow. */
 static u64 time_left(const struct pmuctr_slot *slot)
 {
 	const struct pmuctr_tally *event;
 	u64 due = U64_MAX;
 
-	for_each_clock(event, slot) due = min(due, event->next_overflow);
+	for_each_tally(event, slot)
+		if (pmuctr_is_clock(&event->setting))
+			due = min(due, event->next_overflow);
 	return max_t(s64, due - slot->ran, 0);
 }
 
@@ -31,9 +29,9 @@ u64 pmuctr_clocks_tick(struct pmuctr_slot *slot)
 	struct pt_regs *regs = get_irq_regs();
 	struct pmuctr_tally *event;
 
-	for_each_clock(event, slot)
-	{
-		if (!regs || ran + PMUCTR_TIMER_SLACK_NS < event->next_overflow)
+	for_each_tally(event, slot) {
+		if (!regs || !pmuctr_is_clock(&event->setting) ||
+		    ran + PMUCTR_TIMER_SLACK_NS < event->next_overflow)
 			continue;
 		event->count = max(ran, event->next_overflow);
 		if (slot->manner.records)

@@ -22,13 +22,18 @@ static inline bool pmuctr_is_32_bit(struct pt_regs *regs)
 static inline u64 pmuctr_user_register(struct pt_regs *regs,
 				       unsigned int number)
 {
-#define AT(NAME, name) [PERF_REG_X86_##NAME] = offsetof(struct pt_regs, name)
+#define AT(name) offsetof(struct pt_regs, name)
 	static const u8 offsets[] = {
-		AT(AX, ax),   AT(BX, bx),   AT(CX, cx),	      AT(DX, dx),
-		AT(SI, si),   AT(DI, di),   AT(BP, bp),	      AT(SP, sp),
-		AT(IP, ip),   AT(CS, cs),   AT(FLAGS, flags), AT(SS, ss),
-		AT(R8, r8),   AT(R9, r9),   AT(R10, r10),     AT(R11, r11),
-		AT(R12, r12), AT(R13, r13), AT(R14, r14),     AT(R15, r15),
+		[PERF_REG_X86_AX] = AT(ax),	  [PERF_REG_X86_BX] = AT(bx),
+		[PERF_REG_X86_CX] = AT(cx),	  [PERF_REG_X86_DX] = AT(dx),
+		[PERF_REG_X86_SI] = AT(si),	  [PERF_REG_X86_DI] = AT(di),
+		[PERF_REG_X86_BP] = AT(bp),	  [PERF_REG_X86_SP] = AT(sp),
+		[PERF_REG_X86_IP] = AT(ip),	  [PERF_REG_X86_CS] = AT(cs),
+		[PERF_REG_X86_FLAGS] = AT(flags), [PERF_REG_X86_SS] = AT(ss),
+		[PERF_REG_X86_R8] = AT(r8),	  [PERF_REG_X86_R9] = AT(r9),
+		[PERF_REG_X86_R10] = AT(r10),	  [PERF_REG_X86_R11] = AT(r11),
+		[PERF_REG_X86_R12] = AT(r12),	  [PERF_REG_X86_R13] = AT(r13),
+		[PERF_REG_X86_R14] = AT(r14),	  [PERF_REG_X86_R15] = AT(r15),
 	};
 #undef AT
 
