@@ -173,7 +173,7 @@ names_are_demangled() {
 stubs_have_their_targets_names() {
 	echo 'int far(void), away(void); int f(void) { return far() + away(); }' >a.c
 	for flags in -Wl,-z,lazy -Wl,-z,now -Wl,-z,ibtplt; do
-		gcc -shared -fPIC $flags -o a.so a.c
+		gcc -shared -fPIC "$flags" -o a.so a.c
 		printf 'map a.so\nsample 1 away@plt\nsample 2 far@plt\n' | recording
 		same 'prog;away@plt 1|prog;far@plt 2' "$(folded)"
 	done

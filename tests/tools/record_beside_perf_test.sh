@@ -42,16 +42,16 @@ perf_report_gives_our_shares() {
 
 # Only on arm64 does perf find the caller of a leaf that has no frame.
 perf_script_shows_each_caller_once() {
-	pmuctr record -g shares-fp child $PASSES
+	pmuctr record -g shares-fp child "$PASSES"
 	perf_stack >stack
 	matches stack '^ one (calls_one )?split main [^ ]+( [^ ]+ _start)?$'
-	pmuctr record --call-graph dwarf shares-nofp plain $PASSES
+	pmuctr record --call-graph dwarf shares-nofp plain "$PASSES"
 	perf_stack >stack
 	matches stack '^ one calls_one split main .*_start$'
 }
 
 perf_annotate_finds_the_loop() {
-	pmuctr record shares-fp plain $PASSES
+	pmuctr record shares-fp plain "$PASSES"
 	perf annotate -i perf.data --stdio -s three >listing
 	matches listing '^ +[1-9][0-9]+\.[0-9]+ +: +[0-9a-f]+: +(sub|j|b\.|cbnz)'
 }
@@ -72,7 +72,7 @@ perf_reads_an_unfinished_file() {
 
 we_read_perfs_files() {
 	perf record -N -m 8M -e instructions:u -c $((2 * PERIOD + 1)) \
-		--call-graph dwarf shares-nofp threads $PASSES
+		--call-graph dwarf shares-nofp threads "$PASSES"
 	under in_thread
 	perf record -N -e instructions:u,branches:u -g -c 100003 \
 		shares-fp child $((4 * PASSES))

@@ -9,7 +9,7 @@ require_guest
 # Starts a process that works at each line on descriptor 3, and sets $server.
 serve() {
 	mkfifo input
-	"${1:-shares-fp}" serve $PASSES <input >said &
+	"${1:-shares-fp}" serve "$PASSES" <input >said &
 	server=$!
 	exec 3>input
 	await grep -q ready said
@@ -33,7 +33,7 @@ has_every_sample() {
 
 a_running_process() {
 	serve
-	pmuctr record -g -c $PERIOD -p $server 3>&- &
+	pmuctr record -g -c "$PERIOD" -p "$server" 3>&- &
 	work_again $!
 	exec 3>&-
 	wait $!
@@ -47,7 +47,7 @@ a_running_process_whose_file_is_replaced() {
 	serve ./program
 	rm program
 	cp "$here/programs/work" program
-	pmuctr record -c $PERIOD -t $server 3>&- &
+	pmuctr record -c "$PERIOD" -t "$server" 3>&- &
 	work_again $!
 	kill -INT $!
 	wait $!
@@ -59,12 +59,12 @@ a_running_process_whose_file_is_replaced() {
 
 whole_cpus() {
 	serve
-	pmuctr record -a -c $PERIOD 3>&- &
+	pmuctr record -a -c "$PERIOD" 3>&- &
 	work_again $!
 	kill -TERM $!
 	wait $!
 	has_every_sample
-	pmuctr record -C 1 -c $PERIOD sh -c "
+	pmuctr record -C 1 -c "$PERIOD" sh -c "
 		taskset 1 work spin $PASSES; taskset 2 shares-fp plain $PASSES"
 	has_every_sample
 	lacks table workload_spin
@@ -74,7 +74,7 @@ whole_cpus() {
 several_events() {
 	period=100003 passes=$((2 * PASSES))
 	taskset 1 pmuctr record -e instructions,PAPI_BR_INS:u -e cpu-clock \
-		-c $period shares-fp plain $passes
+		-c "$period" shares-fp plain "$passes"
 	three_to_one -e instructions
 	between $((8 * passes - period)) $((8 * passes + STARTUP)) "$(recorded_count)"
 	three_to_one -e PAPI_BR_INS
@@ -103,21 +103,21 @@ what_cannot_be_sampled_is_refused() {
 
 the_status_is_the_commands() {
 	exits 7 pmuctr record sh -c 'exit 7'
-	exits 139 pmuctr record -c $PERIOD shares-fp crash $PASSES
+	exits 139 pmuctr record -c "$PERIOD" shares-fp crash "$PASSES"
 	contains err 'died of signal 11'
 	three_to_one
 }
 
 control_c_leaves_a_whole_file() {
 	[ -d /dev/pts ] || { mkdir /dev/pts && mount -t devpts pts /dev/pts; }
-	same "signal 2" "$(control_c pmuctr record -c $PERIOD \
+	same "signal 2" "$(control_c pmuctr record -c "$PERIOD" \
 		sh -c "shares-fp plain $PASSES; echo; exec sleep 100")"
 	has_every_sample 2>err
 	same '' "$(cat err)"
 }
 
 a_killed_recorder_leaves_its_samples() {
-	pmuctr record -c $PERIOD sh -c "shares-fp plain $PASSES; sleep 1; kill -9 \$PPID" ||
+	pmuctr record -c "$PERIOD" sh -c "shares-fp plain $PASSES; sleep 1; kill -9 \$PPID" ||
 		true
 	has_every_sample 2>err
 	contains err 'was not finished'
@@ -127,7 +127,7 @@ a_killed_recorder_leaves_its_samples() {
 a_full_disk_keeps_what_was_written() {
 	mkdir small
 	mount -t tmpfs -o size=32k tmpfs small
-	exits 125 pmuctr record -o small/data -c $PERIOD \
+	exits 125 pmuctr record -o small/data -c "$PERIOD" \
 		sh -c "shares-fp plain $PASSES; sleep 1; echo done"
 	cp small/data perf.data
 	umount small
@@ -168,7 +168,7 @@ progress_is_shown() {
 }
 
 losses_are_told() {
-	exits 0 pmuctr record -m 64K -g -c $PERIOD sh -c \
+	exits 0 pmuctr record -m 64K -g -c "$PERIOD" sh -c \
 		"kill -STOP \$PPID; shares-fp plain $PASSES; kill -CONT \$PPID; sleep 1; shares-fp plain 100000"
 	matches err '[0-9]+ records were lost'
 	exits 0 pmuctr report
@@ -180,19 +180,19 @@ losses_are_told() {
 }
 
 a_program_that_needs_every_counter_gets_them() {
-	exits 0 pmuctr record work greedy $PASSES
+	exits 0 pmuctr record work greedy "$PASSES"
 	between $((2 * PASSES)) $((2 * PASSES + 500)) "$(cat out)"
 	contains err 'had the counter; -e task-clock'
 }
 
 a_member_sees_no_kernel() {
 	chmod 777 . ..
-	as-user member pmuctr record -g -c $PERIOD "$here/programs/shares-fp" plain $PASSES
+	as-user member pmuctr record -g -c "$PERIOD" "$here/programs/shares-fp" plain "$PASSES"
 	under main
 	refuses 125 CAP_PERFMON as-user member pmuctr record -k true
 	refuses 125 CAP_PERFMON as-user member pmuctr record -a true
 	echo 1 >/sys/module/pmuctr/parameters/allow_kernel
-	exits 0 as-user member pmuctr record -k -g -c $PERIOD \
+	exits 0 as-user member pmuctr record -k -g -c "$PERIOD" \
 		"$here/programs/shares-fp" kernel 10000
 	echo 0 >/sys/module/pmuctr/parameters/allow_kernel
 	contains err "kernel's addresses need CAP_PERFMON"

@@ -7,7 +7,7 @@
 require_guest
 
 the_kernel_is_above_its_callers_and_modules_have_names() {
-	pmuctr record -k -g -c $PERIOD sh -c \
+	pmuctr record -k -g -c "$PERIOD" sh -c \
 		'shares-fp kernel 50000; pmuctr stat -r 30 -o /dev/null true'
 	pmuctr report --folded >stacks
 	matches stacks ';main;enter_kernel;getppid;.*sys_getppid;__task_pid_nr_ns '

@@ -8,11 +8,11 @@ require_guest
 
 # in_each_way MODE CALLERS: with frame pointers, and without them.
 in_each_way() {
-	pmuctr record -e instructions -c $PERIOD -g \
-		shares-fp "$1" $PASSES "$here/programs/libsplit-fp.so"
+	pmuctr record -e instructions -c "$PERIOD" -g \
+		shares-fp "$1" "$PASSES" "$here/programs/libsplit-fp.so"
 	under "$2"
 	pmuctr record -e instructions -c $((2 * PERIOD + 1)) --call-graph dwarf \
-		shares-nofp "$1" $PASSES "$here/programs/libsplit-nofp.so"
+		shares-nofp "$1" "$PASSES" "$here/programs/libsplit-nofp.so"
 	under "$2"
 }
 
@@ -39,37 +39,37 @@ in_a_short_lived_child() {
 # 40 ms are 160 samples, and a few more while the period is being found.
 by_default() {
 	taskset 1 pmuctr record shares-fp plain $((2 * PASSES))
-	three_to_one
+	three_to_one --sort function
 	matches table '^(1[3-9]|2[0-2]). samples of cycles'
 }
 
 # The emulator's clock also runs while another CPU has its turn.
 on_the_clock() {
-	taskset 1 pmuctr record -e task-clock -F 10007 -g shares-fp plain $PASSES
+	taskset 1 pmuctr record -e task-clock -F 10007 -g shares-fp plain "$PASSES"
 	under main
 }
 
 # Their copy of the stack's top reaches these few callers.
 without_frame_pointers_no_caller_is_wrong() {
-	pmuctr record -c $PERIOD -g shares-nofp plain $PASSES
+	pmuctr record -c "$PERIOD" -g shares-nofp plain "$PASSES"
 	under main
-	pmuctr record -c $PERIOD -g shares-nofp recursion $PASSES
+	pmuctr record -c "$PERIOD" -g shares-nofp recursion "$PASSES"
 	under recurse
 	within_2 100 "$(stack_share ';.missing callers.;recurse;')"
 }
 
 through_recursion_and_a_signal() {
-	pmuctr record -c $PERIOD -g shares-fp recursion $PASSES
+	pmuctr record -c "$PERIOD" -g shares-fp recursion "$PASSES"
 	under "main$(printf ';recurse%.0s' $(seq 41))"
 	pmuctr report >table
 	within_2 100 "$(share 2 ' recurse$')"
 	pmuctr record -c $((2 * PERIOD + 1)) --call-graph dwarf \
-		shares-nofp handler $PASSES
+		shares-nofp handler "$PASSES"
 	under 'main;.*;in_handler'
 }
 
 in_the_vdso_and_a_stub() {
-	pmuctr record -c $PERIOD -g shares-fp time 200000
+	pmuctr record -c "$PERIOD" -g shares-fp time 200000
 	pmuctr report --folded >stacks
 	contains stacks 'main;ask_the_time;clock_gettime@plt '
 	contains stacks 'main;ask_the_time;clock_gettime;'
@@ -79,10 +79,10 @@ in_the_vdso_and_a_stub() {
 
 # Two instructions a pass, and a few hundred for each of the library's calls.
 a_papi_program_counts_right() {
-	alone=$(work self $PASSES)
+	alone=$(work self "$PASSES")
 	between $((2 * PASSES)) $((2 * PASSES + 500)) "$alone"
 	for event in cycles task-clock; do
-		same "$alone" "$(pmuctr record -e $event -c $PERIOD -g work self $PASSES)"
+		same "$alone" "$(pmuctr record -e "$event" -c "$PERIOD" -g work self "$PASSES")"
 		pmuctr report >table
 		between 240 280 "$(samples_in workload_spin)"
 	done

@@ -9,7 +9,7 @@ require_guest
 the_default_falls_to_the_clock_but_a_named_event_does_not() {
 	exits 0 pmuctr record shares-fp plain $((2 * PASSES))
 	contains err 'sampling on task-clock'
-	three_to_one
+	three_to_one --sort function
 	contains table 'samples of task-clock'
 	refuses 125 'the hypervisor filters' pmuctr record -e cycles true
 }
