@@ -40,7 +40,7 @@ class ShortCountError(Error):
 
     def __init__(self, message: str, code: int = CONSTANTS["PAPI_ECLOST"]):
         super().__init__(message, code)
-        self.partial: dict[str, int] = {}
+        self.partial: dict[str, float] = {}
 
 
 class NotCountedError(Error, KeyError):

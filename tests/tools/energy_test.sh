@@ -18,7 +18,7 @@ stat_counts_energy_beside_the_processor() {
 	idle 490 "$(total rapl:::PACKAGE_ENERGY)"
 	idle 490 "$(total power/energy-pkg/)"
 	idle 270 "$(total rapl:::PACKAGE_ENERGY:PACKAGE1)"
-	between 1 $STARTUP "$(total PAPI_TOT_INS)"
+	between 1 "$STARTUP" "$(total PAPI_TOT_INS)"
 	same '"nJ" exact' "$(cell unit power/energy-pkg/) $(cell quality power/energy-pkg/)"
 }
 
