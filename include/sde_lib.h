@@ -131,7 +131,7 @@ int papi_sde_counting_set_insert(void *set, size_t size, size_t key_size,
 int papi_sde_counting_set_remove(void *set, size_t key_size,
 				 const void *element, uint32_t type_id);
 
-#define PAPI_SDE_MEMBER_(name) __typeof__(papi_sde_##name) *name
+#define PAPI_SDE_MEMBER_(name) __typeof__(&papi_sde_##name) name
 typedef struct papi_sde_fptr_struct_s {
 	PAPI_SDE_MEMBER_(init);
 	PAPI_SDE_MEMBER_(shutdown);

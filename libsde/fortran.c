@@ -6,9 +6,11 @@
 
 typedef int (*comparison_t)(const void *a, const void *b);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): @other is a declarator */
 #define ALIAS(name, other)            \
 	extern __typeof__(name) other \
 		__attribute__((alias(#name), visibility("default")))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Compilers add no underscore to a name, or one, or two. */
 #define SUBROUTINE(name, ...)              \

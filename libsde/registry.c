@@ -123,7 +123,7 @@ static void *insert(void **tree, const char *name, size_t size)
 
 	if (!item)
 		return NULL;
-	*(const char **)item = strcpy(item + size, name);
+	*(const char **)item = memcpy(item + size, name, strlen(name) + 1);
 	if (tsearch(item, tree, by_name))
 		return item;
 	free(item);

@@ -65,9 +65,12 @@ int pc_hl_read_others(const struct pc_hl_settings *settings, long long *events)
 
 long long pc_hl_plus(bool real, long long a, long long b, int sign)
 {
+	uint64_t sum;
+
 	if (real)
 		return pc_bits_of(pc_real_of(a) + pc_real_of(b) * sign);
-	return (long long)((uint64_t)a + (uint64_t)b * sign);
+	sum = (uint64_t)a + (uint64_t)b * sign;
+	return (long long)sum;
 }
 
 static bool is_less(bool real, long long a, long long b)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Energy, and the sets of three components in one thread. */
+#include <glob.h>
 #include <papi.h>
 #include <pmuctr.h>
 #include <sde_lib.h>
@@ -182,13 +183,14 @@ static long long reported(const char *report, const char *name)
 	const char *line = strstr(strstr(report, "\"threads\""), name);
 
 	MUST(line);
-	return atoll(line + strlen(name) +
-		     strcspn(line + strlen(name), "0123456789"));
+	line += strlen(name);
+	return strtoll(line + strcspn(line, "0123456789"), NULL, 10);
 }
 
 TEST_F(components, a_region_takes_a_mix)
 {
 	char folder[] = "/tmp/mixXXXXXX", report[8192] = "";
+	glob_t reports;
 	pid_t child;
 	FILE *file;
 
@@ -207,7 +209,8 @@ TEST_F(components, a_region_takes_a_mix)
 		exit(PAPI_hl_region_end("mix") || PAPI_hl_stop());
 	}
 	ASSERT_EQ(0, wait_for_child(child));
-	file = popen("cat papi_hl_output/*.json", "r");
+	MUST(!glob("papi_hl_output/*.json", 0, NULL, &reports));
+	file = fopen(reports.gl_pathv[0], "r");
 	MUST(file && fread(report, 1, sizeof(report) - 1, file));
 	EXPECT_EQ(3, reported(report, "sde:::L::steps"));
 	EXPECT_EQ(1000,
