@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The requests of <linux/pmuctr_survey.h>: copying in and out, with no lock. */
 #include <linux/capability.h>
+#include <linux/mm.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/api.h"
 #include "base/error.h"
 #include "events/catalog.h"
 #include "metrics/line.h"
@@ -144,7 +145,7 @@ static const char *note_of(struct pc_metric_line *line)
 		return line->note;
 	if (!line->event_note && is_available(line->formula, NULL) &&
 	    !PAPI_event_name_to_code(line->formula, &code) &&
-	    !PAPI_get_event_info(code, &info))
+	    !pc_event_info(code, &info))
 		line->event_note = strdup(info.note);
 	return line->event_note;
 }
