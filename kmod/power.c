@@ -69,7 +69,7 @@ static void remove_sleep_device(void)
 	platform_driver_unregister(&sleep_driver);
 }
 
-int pmuctr_power_init(void)
+int __init pmuctr_power_init(void)
 {
 	int error;
 

@@ -3,6 +3,7 @@
 #ifndef PMUCTR_KERNEL_SET_H
 #define PMUCTR_KERNEL_SET_H
 
+#include <linux/mm.h> /* kvzalloc(), before 5.16 */
 #include <linux/pmuctr_kernel.h>
 
 #include "context.h"
