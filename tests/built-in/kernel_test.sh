@@ -50,6 +50,10 @@ it_builds() {
 	"$add" "$linux"
 	grep -q pmuctr "$linux/kernel/sched/fair.c" ||
 		sed -i -f "$data/scheduler.sed" "$linux/kernel/sched/fair.c"
+	# Without CONFIG_INET, which is long to build, 6.12 lacks a function of TCP's.
+	grep -q __weak "$linux/net/core/request_sock.c" ||
+		sed -i '$a void __weak __reqsk_free(struct request_sock *r) {}' \
+			"$linux/net/core/request_sock.c"
 	kbuild tinyconfig
 	cat "$data/smallest.config" >>"$build/.config"
 	kbuild olddefconfig
