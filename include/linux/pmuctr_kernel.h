@@ -226,7 +226,6 @@ back:;
 #define __pmuctr_kernel_begin_if(key, execution, site)                      \
 	do {                                                                \
 		struct pmuctr_kernel_execution *__begun = (execution);      \
-                                                                            \
 		__begun->token = 0;                                         \
 		if (static_branch_unlikely(key)) {                          \
 			__pmuctr_kernel_begin(__begun,                      \
@@ -240,7 +239,6 @@ back:;
 #define __pmuctr_kernel_end_if(key, execution)                         \
 	do {                                                           \
 		struct pmuctr_kernel_execution *__ended = (execution); \
-                                                                       \
 		barrier();                                             \
 		if (IS_ENABLED(CONFIG_JUMP_LABEL) ?                    \
 			    static_branch_unlikely(key) :              \
@@ -256,7 +254,6 @@ back:;
 #define pmuctr_kernel_begin(execution, name)                                   \
 	do {                                                                   \
 		static struct pmuctr_kernel_site __site = { "" name };         \
-                                                                               \
 		BUILD_BUG_ON(sizeof(name) > PMUCTR_SURVEY_NAME_SIZE);          \
 		__pmuctr_kernel_begin_if(&pmuctr_kernel_regions_on, execution, \
 					 &__site);                             \
@@ -267,7 +264,7 @@ back:;
 
 #else /* Built-in code keeps its regions, whatever the configuration. */
 
-#define pmuctr_kernel_begin(execution, name) ((void)(execution))
+#define pmuctr_kernel_begin(execution, name) ((void)(execution), (void)(name))
 #define pmuctr_kernel_end(execution) ((void)(execution))
 
 #endif

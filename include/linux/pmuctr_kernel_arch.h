@@ -60,7 +60,6 @@ pmuctr_kernel_counter(const struct pmuctr_kernel_origin *origin)
 #define pmuctr_kernel_address(object)                            \
 	({                                                       \
 		void *__address;                                 \
-                                                                 \
 		asm volatile("adrp %0, %1\nadd %0, %0, :lo12:%1" \
 			     : "=r"(__address)                   \
 			     : "S"(object));                     \
@@ -118,7 +117,6 @@ pmuctr_kernel_counter(const struct pmuctr_kernel_origin *origin)
 #define pmuctr_kernel_address(object)                                       \
 	({                                                                  \
 		void *__address;                                            \
-                                                                            \
 		asm volatile("lla %0, %1" : "=r"(__address) : "S"(object)); \
 		__address;                                                  \
 	})

@@ -15,8 +15,7 @@
 /* One context of a set, and its counts for readers while its slot is halted. */
 struct pmuctr_seat {
 	struct pmuctr_context *context;
-	unsigned int
-		sequence; /* odd while the slot runs, and the counts are stale */
+	unsigned int sequence; /* odd while the counts are stale */
 	bool is_short;
 	u64 count[PMUCTR_KERNEL_MAX_EVENTS];
 };

@@ -155,34 +155,40 @@ static void on_nmi(void *unused, void *handler, s64 nanoseconds, int handled)
 	follow(note_nmi);
 }
 
-/* An exit's probe comes on before its entry's, and goes off after it. */
-#define X86_VECTOR(name)                       \
-	{ name "_exit", on_vector_exit },      \
-	{                                      \
-		name "_entry", on_vector_entry \
-	}
-
 /* On PREEMPT_RT a softirq is part of a task, and can be switched out. */
 #define UNLESS_RT(probe) (IS_ENABLED(CONFIG_PREEMPT_RT) ? NULL : probe)
 
+/* An exit's probe comes on before its entry's, and goes off after it. */
 static struct pmuctr_hook hooks[] = {
 	{ "sched_switch", on_switch },
 	{ "irq_handler_exit", on_irq_exit },
 	{ "irq_handler_entry", on_irq_entry },
 	{ "softirq_exit", UNLESS_RT(on_softirq_exit) },
 	{ "softirq_entry", UNLESS_RT(on_softirq_entry) },
+	/* The rest are x86's. */
 	{ "nmi_handler", on_nmi },
-	X86_VECTOR("local_timer"),
-	X86_VECTOR("reschedule"),
-	X86_VECTOR("call_function"),
-	X86_VECTOR("call_function_single"),
-	X86_VECTOR("irq_work"),
-	X86_VECTOR("x86_platform_ipi"),
-	X86_VECTOR("spurious_apic"),
-	X86_VECTOR("error_apic"),
-	X86_VECTOR("threshold_apic"),
-	X86_VECTOR("deferred_error_apic"),
-	X86_VECTOR("thermal_apic"),
+	{ "local_timer_exit", on_vector_exit },
+	{ "local_timer_entry", on_vector_entry },
+	{ "reschedule_exit", on_vector_exit },
+	{ "reschedule_entry", on_vector_entry },
+	{ "call_function_exit", on_vector_exit },
+	{ "call_function_entry", on_vector_entry },
+	{ "call_function_single_exit", on_vector_exit },
+	{ "call_function_single_entry", on_vector_entry },
+	{ "irq_work_exit", on_vector_exit },
+	{ "irq_work_entry", on_vector_entry },
+	{ "x86_platform_ipi_exit", on_vector_exit },
+	{ "x86_platform_ipi_entry", on_vector_entry },
+	{ "spurious_apic_exit", on_vector_exit },
+	{ "spurious_apic_entry", on_vector_entry },
+	{ "error_apic_exit", on_vector_exit },
+	{ "error_apic_entry", on_vector_entry },
+	{ "threshold_apic_exit", on_vector_exit },
+	{ "threshold_apic_entry", on_vector_entry },
+	{ "deferred_error_apic_exit", on_vector_exit },
+	{ "deferred_error_apic_entry", on_vector_entry },
+	{ "thermal_apic_exit", on_vector_exit },
+	{ "thermal_apic_entry", on_vector_entry },
 };
 
 int pmuctr_strand_hooks_on(void)

@@ -26,11 +26,11 @@ always() {
 
 ten_reads_ten_under_a_storm() {
 	survey -e instructions,branches -- \
-		client storm $pause ten 4000 ten-masked 500 storm 0
+		client storm "$pause" ten 4000 ten-masked 500 storm 0
 	cat csv
 	for name in thread masked interrupt; do
-		always 10 $name
-		always 3 $name branches
+		always 10 "$name"
+		always 3 "$name" branches
 	done
 	disturbed=$(sums thread disturbed executions)
 	between 5 2000 "$disturbed"
@@ -51,7 +51,7 @@ ten_million_stay_within_a_bound() {
 }
 
 inner_regions_cost_the_outer_nothing() {
-	survey -e instructions -- client storm $pause nest 500 storm 0
+	survey -e instructions -- client storm "$pause" nest 500 storm 0
 	always 10 inner
 	always 20 middle
 	always 40 outer
@@ -82,7 +82,7 @@ regions_outlive_their_modules() {
 }
 
 the_example_counts_with_a_set() {
-	insmod $modules/walk.ko own_set=1
+	insmod "$modules/walk.ko" own_set=1
 	rmmod walk
 	dmesg >log
 	matches log 'processes: [1-9][0-9]+ instructions, [1-9][0-9]+ cycles'
@@ -90,7 +90,7 @@ the_example_counts_with_a_set() {
 
 a_cpu_may_come_during_a_survey() {
 	online=/sys/devices/system/cpu/cpu1/online
-	echo 0 >$online
+	echo 0 >"$online"
 	survey -A -e instructions -- sh -c "echo 1 >$online; taskset 2 client ten 50
 		echo 0 >$online; echo 1 >$online; taskset 2 client ten 50"
 	same 1 "$(sums thread undisturbed cpu)"
