@@ -14,14 +14,15 @@ the_summary_has_the_metrics() {
 		metric never [-] = 1 / (PAPI_TOT_INS - PAPI_TOT_INS)
 	END
 	cat >script <<-'END'
+		export PMI_RANK=0
 		PAPI_HL_METRICS='branch, ./mine.txt,topdown,cash' \
 			./regions +a 1000000 -a +a 3000000 -a 2>said
 		PAPI_HL_METRICS=branch PAPI_OUTPUT_DIRECTORY=killed \
 			./regions +a 1000000 -a kill || true
 	END
-	make -s -C "$PMUCTR_TOP" ARCH=arm64 build/arm64/tests/papi/programs/regions
-	cp "$PMUCTR_TOP/build/arm64/tests/papi/programs/regions" .
-	"$PMUCTR_TOP/scripts/vm" --cpus 1 --timeout 200 --share . -- sh -e script
+	make -s -C "$PMUCTR_TOP" ARCH=x86_64 build/x86_64/tests/papi/programs/regions
+	cp "$PMUCTR_TOP/build/x86_64/tests/papi/programs/regions" .
+	"$PMUCTR_TOP/scripts/vm" --machine amd --cpus 1 --timeout 200 --share . -- sh -e script
 	contains said "no metric of group 'topdown'"
 	contains said "there is no group 'cash'"
 	# The loop has two instructions, of which one is a branch.

@@ -44,7 +44,7 @@ a_bad_file_stops_the_run() {
 	[ ! -e ran ]
 }
 
-# Neither the Cortex-A57 nor Zen 2 has the events.
+# Zen 2 lacks the events.
 topdown_is_refused_without_its_events() {
 	for option in '-g topdown' --topdown --td-level=2 '-M TopdownL1'; do
 		# shellcheck disable=SC2086 # an option and its value

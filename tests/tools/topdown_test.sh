@@ -14,8 +14,8 @@ measured() {
 	workload=$1
 	shift
 	taskset -p $((1 << (1 - cpu))) $$ >/dev/null
-	taskset -c $cpu shares none >before
-	taskset -c $((1 - cpu)) pmuctr stat --csv -o csv --pin $cpu "$@" \
+	taskset -c "$cpu" shares none >before
+	taskset -c $((1 - cpu)) pmuctr stat --csv -o csv --pin "$cpu" "$@" \
 		shares "$workload" >after 2>notes
 	paste before after | awk '
 		{ name[NR] = $1; grown[NR] = $4 - $2; all += NR <= 8 ? grown[NR] : 0 }
@@ -58,7 +58,7 @@ first_level_is_true() {
 # The account also has the end of the run before, some 1% of these.
 the_first_level_is_the_models() {
 	for workload in mixed memory code branches; do
-		measured $workload --topdown
+		measured "$workload" --topdown
 		first_level_is_true 1
 		same '"exact"' "$(cell quality retiring)"
 		same '' "$(cell value core-bound)"

@@ -7,7 +7,6 @@ from __future__ import annotations
 import argparse
 import json
 import math
-import math
 import operator
 import os
 import re
