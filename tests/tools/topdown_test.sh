@@ -60,7 +60,7 @@ the_first_level_is_the_models() {
 	for workload in mixed memory code branches; do
 		measured "$workload" --topdown
 		first_level_is_true 1
-		same '"exact"' "$(cell quality retiring)"
+		same exact "$(cell quality retiring)"
 		same '' "$(cell value core-bound)"
 	done
 }
