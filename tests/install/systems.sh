@@ -33,6 +33,11 @@ debian_13() {
 		sudo passwd "$(headers_of trixie)"
 }
 
+# Every installation has passwd, whose files' owners "enter" could not set.
+clean_debian_13() {
+	"$PMUCTR_TOP/scripts/debian" --release trixie root $arch make passwd
+}
+
 debian_13_for_developers() {
 	"$PMUCTR_TOP/scripts/debian" --release trixie root $arch \
 		build-essential debhelper dh-dkms lintian python3 libpfm4-dev \
@@ -50,6 +55,23 @@ unpack_system() {
 			tar -xf "$PMUCTR_TOP/$(make -s -C "$PMUCTR_TOP" dist)" \
 				-C "$2/src" --no-same-owner --strip-components=1
 	} || bail_out "$1"
+}
+
+# connect FOLDER: lets that Debian 13 install packages from the host's mirror,
+# with sources in the form that a new installation has.
+connect() {
+	cp -L /etc/resolv.conf /etc/hosts "$1/etc"
+	{
+		apt-config dump Acquire
+		# The namespace has no other user.
+		echo 'APT::Sandbox::User "root";'
+	} >"$1/etc/apt/apt.conf.d/host"
+	rm -f "$1/etc/apt/sources.list" "$1"/etc/apt/sources.list.d/*
+	"$PMUCTR_TOP/scripts/debian" sources | while read -r _ _ uri suite _; do
+		printf '%s\n' 'Types: deb' "URIs: $uri" \
+			"Suites: trixie${suite#bookworm}" 'Components: main' \
+			'Signed-By: /usr/share/keyrings/debian-archive-keyring.gpg' ''
+	done >"$1/etc/apt/sources.list.d/debian.sources"
 }
 
 # enter FOLDER COMMAND...: runs it in /src there.  This takes no privilege, and
