@@ -3,12 +3,10 @@
 #ifndef COURSE_DEVICE_H
 #define COURSE_DEVICE_H
 
-#include <err.h>
 #include <linux/pmuctr.h>
 #include <stdint.h>
 
-/* The status after a failure; 1 is for an exercise that is not solved yet. */
-#define BROKEN 2
+#include "verdict.h"
 
 struct counter {
 	int fd;

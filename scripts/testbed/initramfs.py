@@ -43,8 +43,8 @@ class Initramfs:
     def folder(self, name: str, mode: int = 0o755) -> None:
         self.add(name, Entry(stat.S_IFDIR | mode))
 
-    def text(self, name: str, text: str) -> None:
-        self.add(name, Entry(stat.S_IFREG | 0o644, os.fsencode(text)))
+    def text(self, name: str, text: str, mode: int = 0o644) -> None:
+        self.add(name, Entry(stat.S_IFREG | mode, os.fsencode(text)))
 
     def link(self, name: str, target: str) -> None:
         self.add(name, Entry(stat.S_IFLNK | 0o777, os.fsencode(target)))

@@ -1,39 +1,42 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Each lesson's check passes its solution, and fails the exercise as shipped
-# and the wrong answers in programs/.
-here=$(cd "$(dirname "$0")" && pwd)
-# shellcheck source=tests/support/tap.sh
-. "$here/../support/tap.sh"
+# The checks of the lessons that need no model of caches, on right and wrong
+# answers.  The other lessons must say that they cannot check here.
 
-# ends_with PROGRAM STATUS VERDICT
-# shellcheck disable=SC2317 # called through "check"
-ends_with() {
-	status=0
-	"$here/$1" >output || status=$?
-	contains output "Exercise: $3"
-	same "$2" "$status"
-}
+# shellcheck source=tests/course/verdicts.sh
+. "$(dirname "$0")/verdicts.sh"
 
-# rejects LESSON MISTAKE...
-rejects() {
-	lesson=$1
-	shift
-	for MISTAKE; do
-		export MISTAKE
-		check "$lesson $MISTAKE" ends_with "programs/$lesson" 1 "not solved"
-	done
-}
+lesson 1-page
+rejects "Made up" no-flip no-offset subtracts flips-the-sum fixed-flip 32-bits
 
-for lesson in 1-page 2-registers 3-switches 4-overflow 5-multiplexing; do
-	if [ "$lesson" = 2-registers ] && [ "$(id -u)" != 0 ]; then
-		skip "$lesson" root
-		continue
+if [ "$(id -u)" = 0 ]; then
+	lesson 2-registers
+	rejects wrong swapped inverted one-or-the-other kernel-by-default \
+		event-width
+else
+	skip 2-registers root
+fi
+
+lesson 3-switches
+accepts three-attempts fifty-attempts
+rejects wrong looks-late checks-early trusts-retry keeps-last-try
+rejects "too soon" always-asks no-retry retries-once
+rejects "never end" never-asks
+
+lesson 4-overflow
+rejects wrong all-lost-so-far only-the-lost forgets-itself adds 32-bits
+
+lesson 5-multiplexing
+accepts coin any-length
+rejects fitted in-pairs mirrored in-sevens odd-length three-lengths \
+	mostly-branches
+
+for lesson in 6-caches 7-branches 8-hot-spot; do
+	if [ "${PMUCTR_MACHINE-}" ]; then
+		check "$lesson without the model" \
+			ends_with "$lesson.solution" 2 "not checked" "does not count"
+	else
+		skip "$lesson without the model" "a guest"
 	fi
-	check "$lesson solution" ends_with "$lesson.solution" 0 solved
-	check "$lesson exercise" ends_with "$lesson.exercise" 1 "not solved"
 done
-rejects 1-page no-flip subtracts 32-bits
-rejects 3-switches always-asks looks-late trusts-retry never-asks
-rejects 5-multiplexing in-pairs odd-length
 finish

@@ -67,7 +67,7 @@ connect() {
 		echo 'APT::Sandbox::User "root";'
 	} >"$1/etc/apt/apt.conf.d/host"
 	rm -f "$1/etc/apt/sources.list" "$1"/etc/apt/sources.list.d/*
-	"$PMUCTR_TOP/scripts/debian" sources | while read -r _ _ uri suite _; do
+	"$PMUCTR_TOP/scripts/debian" mirrors | while read -r _ _ uri suite _; do
 		printf '%s\n' 'Types: deb' "URIs: $uri" \
 			"Suites: trixie${suite#bookworm}" 'Components: main' \
 			'Signed-By: /usr/share/keyrings/debian-archive-keyring.gpg' ''

@@ -31,24 +31,48 @@ static uint64_t look(bool print)
 	return select;
 }
 
+static bool check(const char *name, uint64_t select, struct selection truth)
+{
+	struct selection yours = counter.info.vendor == PMUCTR_VENDOR_ARM ?
+					 decode_arm(select) :
+					 decode_x86(select);
+	bool right = yours.event == truth.event && yours.user == truth.user &&
+		     yours.kernel == truth.kernel;
+
+	printf("%-13s %4d %6d   0x%08llx   %s\n", name, truth.user,
+	       truth.kernel, (unsigned long long)select,
+	       right ? "right" : "wrong");
+	return right;
+}
+
 static bool decodes(enum event event, bool user, bool kernel)
 {
-	struct selection yours;
-	uint64_t select;
-	bool right;
-
 	counter_configure(&counter, event,
 			  (user ? PMUCTR_EVENT_USER : 0) |
 				  (kernel ? PMUCTR_EVENT_KERNEL : 0));
-	select = look(false);
-	yours = counter.info.vendor == PMUCTR_VENDOR_ARM ? decode_arm(select) :
-							   decode_x86(select);
-	right = yours.event == event_code(&counter, event) &&
-		yours.user == user && yours.kernel == kernel;
-	printf("%-13s %4d %6d   0x%08llx   %s\n",
-	       event == BRANCHES ? "branches" : "instructions", user, kernel,
-	       (unsigned long long)select, right ? "right" : "wrong");
-	return right;
+	return check(event == BRANCHES ? "branches" : "instructions",
+		     look(false),
+		     (struct selection){ event_code(&counter, event), user,
+					 kernel });
+}
+
+/* One that counts in neither mode, and one with further fields in use. */
+static bool decodes_made_up_cases(void)
+{
+	static const struct made_up {
+		uint64_t select;
+		struct selection truth;
+	} arm[] = { { 0xc0000008, { 0x08, false, false } },
+		    { 0x08004004, { 0x4004, true, true } } },
+	  x86[] = { { 0x004000c0, { 0xc0, false, false } },
+		    { 0x01d1412e, { 0x2e, true, false } } };
+	const struct made_up *cases =
+		counter.info.vendor == PMUCTR_VENDOR_ARM ? arm : x86;
+	bool solved = true;
+
+	for (int i = 0; i < 2; i++)
+		solved &= check("made up", cases[i].select, cases[i].truth);
+	return solved;
 }
 
 int main(void)
@@ -71,5 +95,6 @@ int main(void)
 		solved &= decodes(event, false, true);
 		solved &= decodes(event, true, true);
 	}
+	solved &= decodes_made_up_cases();
 	return verdict(solved);
 }

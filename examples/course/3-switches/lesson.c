@@ -11,17 +11,23 @@
 #include "../machine.h"
 
 /* A read that takes more loads than this is taken never to end. */
-#define MOST_LOADS 32
+#define MOST_LOADS 256
+/* Switches are placed among this many loads: those of two attempts, and more. */
+#define FIRST_LOADS 10
 
 static struct counter counter;
 static sem_t its_go, our_go;
+static uint64_t its_passes;
 
-/* A context switch follows load n of the read if bit n is set. */
-static uint32_t switches;
+/* A context switch follows these loads of the read, of which the first is 1. */
+static struct switches {
+	int one, another;
+	bool all;
+} switches;
 static int loads;
 static bool asked;
 
-/* Counts two million instructions on counter 0 whenever it is woken. */
+/* Counts its passes on counter 0 whenever it is woken. */
 static void *other_thread(void *unused)
 {
 	static struct counter its_counter;
@@ -29,7 +35,7 @@ static void *other_thread(void *unused)
 	counter_open_beside(&its_counter, &counter);
 	counter_configure(&its_counter, INSTRUCTIONS, PMUCTR_EVENT_USER);
 	while (!sem_post(&our_go) && !sem_wait(&its_go))
-		short_loop(1000000);
+		short_loop(its_passes);
 	err(BROKEN, "the other thread");
 }
 
@@ -44,8 +50,9 @@ static void start_other_thread(void)
 	sem_wait(&our_go);
 }
 
-static void let_other_thread_count(void)
+static void let_other_thread_count(uint64_t instructions)
 {
+	its_passes = instructions / 2;
 	sem_post(&its_go);
 	sem_wait(&our_go);
 }
@@ -68,9 +75,10 @@ static void let_another_process_count(void)
 /* Hands @value on, after any switch that is due. */
 static int64_t loaded(int64_t value)
 {
-	if (loads < MOST_LOADS && switches >> loads & 1)
-		let_other_thread_count();
 	loads++;
+	if (loads == switches.one || loads == switches.another ||
+	    (switches.all && loads <= MOST_LOADS))
+		let_other_thread_count(200000);
 	return value;
 }
 
@@ -106,12 +114,13 @@ static void show(const char *when)
 	       when, sequence, offset, hardware, offset + hardware);
 }
 
-static bool survives(const char *when, uint32_t pattern)
+/* Prints a row if the read fails, or if @always. */
+static bool survives(const char *when, struct switches chosen, bool always)
 {
 	int64_t before = counter_read(&counter), yours, after;
 	const char *flaw = NULL;
 
-	switches = pattern;
+	switches = chosen;
 	loads = 0;
 	asked = false;
 	yours = read_safely();
@@ -121,11 +130,44 @@ static bool survives(const char *when, uint32_t pattern)
 		flaw = "wrong";
 	else if (loads > MOST_LOADS)
 		flaw = "it would never end";
-	else if (asked && !pattern)
-		flaw = "it asks the kernel for no reason";
-	printf("%-17s %10" PRId64 " %12" PRId64 "   %s\n", when, yours, after,
-	       flaw ? flaw : "right");
+	else if (asked && !chosen.all)
+		flaw = "it asks the kernel too soon";
+	if (flaw || always)
+		printf("%-21s %10" PRId64 " %12" PRId64 "   %s\n", when, yours,
+		       after, flaw ? flaw : "right");
 	return !flaw;
+}
+
+/* These two show the first case that fails. */
+static bool survives_any_one_switch(void)
+{
+	char when[32];
+
+	for (int one = 1; one <= FIRST_LOADS; one++) {
+		snprintf(when, sizeof(when), "after load %d", one);
+		if (!survives(when, (struct switches){ .one = one }, false))
+			return false;
+	}
+	printf("%-47s right\n", "after any one load");
+	return true;
+}
+
+static bool survives_any_two_switches(void)
+{
+	char when[48];
+
+	for (int another = 2; another <= FIRST_LOADS; another++) {
+		for (int one = 1; one < another; one++) {
+			struct switches two = { one, another, false };
+
+			snprintf(when, sizeof(when), "after loads %d and %d",
+				 one, another);
+			if (!survives(when, two, false))
+				return false;
+		}
+	}
+	printf("%-47s right\n", "after any two loads");
+	return true;
 }
 
 int main(void)
@@ -144,17 +186,16 @@ int main(void)
 	show("at first");
 	short_loop(500000);
 	show("after our 1,000,000");
-	let_other_thread_count();
+	let_other_thread_count(2000000);
 	show("after a thread's 2,000,000");
 	let_another_process_count();
 	show("after a process's 10,000,000");
 
-	printf("\n%-17s %10s %12s\n", "a switch", "your read", "the kernel's");
-	solved &= survives("nowhere", 0);
-	solved &= survives("after load 1", 1 << 0);
-	solved &= survives("after load 2", 1 << 1);
-	solved &= survives("after load 3", 1 << 2);
-	solved &= survives("after load 4", 1 << 3);
-	solved &= survives("after every load", UINT32_MAX);
+	printf("\n%-21s %10s %12s\n", "a switch", "your read", "the kernel's");
+	solved &= survives("nowhere", (struct switches){ 0 }, true);
+	solved &= survives_any_one_switch();
+	solved &= survives_any_two_switches();
+	solved &= survives("after every load", (struct switches){ .all = true },
+			   true);
 	return verdict(solved);
 }

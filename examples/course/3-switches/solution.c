@@ -3,7 +3,7 @@
 
 int64_t read_safely(void)
 {
-	for (int attempt = 0; attempt < 2; attempt++) {
+	for (int attempt = 0; attempt < 4; attempt++) {
 		uint32_t sequence = load_sequence();
 		int64_t count = load_offset();
 

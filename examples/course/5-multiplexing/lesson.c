@@ -12,6 +12,7 @@
 #define TURNS 480
 #define MEAN_TURN_NS 50000
 #define STEP_INSTRUCTIONS 2000
+#define LEADS 2
 
 /* One group's part of the ledger. */
 struct group {
@@ -20,8 +21,15 @@ struct group {
 	uint64_t branches; /* on counter 1 in both groups, to know the truth */
 };
 
+/* Its phases, all equally long, have many branches and few in turn. */
+struct program {
+	int phases;
+	int lead; /* it starts this many LEADS-ths into the first */
+};
+
 static struct counter counter;
 static struct pmuctr_turn turns[TURNS];
+static uint64_t length; /* of all turns, in nanoseconds */
 
 static void start_rota(void)
 {
@@ -92,23 +100,54 @@ static uint64_t planned_ns(int turn)
 	return (uint64_t)MEAN_TURN_NS * turns[turn].weight / PMUCTR_MEAN_WEIGHT;
 }
 
-/*
- * A program whose phases, all equally long, have many branches and few. Its
- * clock leaves out the timer's lateness, so that it keeps step at its worst.
- */
-static void run_program(int phases)
+/* How long @program has been in busy phases at the time @now. */
+static uint64_t busy_ns(struct program program, uint64_t now)
 {
-	uint64_t length = 0, past = 0, began = 0, age;
+	uint64_t phase = length / program.phases;
 
-	for (int turn = 0; turn < TURNS; turn++)
-		length += planned_ns(turn);
+	now += phase * program.lead / LEADS;
+	return now / (2 * phase) * phase + MIN(now % (2 * phase), phase);
+}
+
+/* The program whose busy phases fall most unevenly among the groups. */
+static struct program worst_program(void)
+{
+	struct program worst = { 2, 0 };
+	int64_t most = 0;
+
+	for (int i = 2 * LEADS; i < (TURNS + 1) * LEADS; i++) {
+		struct program program = { i / LEADS, i % LEADS };
+		uint64_t now = 0, before = busy_ns(program, 0);
+		int64_t excess = 0;
+
+		for (int turn = 0; turn < TURNS; turn++) {
+			uint64_t busy =
+				busy_ns(program, now += planned_ns(turn));
+			int64_t bias = 2 * (busy - before) - planned_ns(turn);
+
+			excess += turns[turn].group == BRANCHES ? bias : -bias;
+			before = busy;
+		}
+		if (llabs(excess) > most) {
+			most = llabs(excess);
+			worst = program;
+		}
+	}
+	return worst;
+}
+
+/* Its clock leaves out the timer's lateness, so that it keeps step at worst. */
+static void run_program(struct program program)
+{
+	uint64_t past = 0, began = 0, age;
+
 	for (int turn = 0; turn < TURNS; turn++) {
 		uint64_t planned = planned_ns(turn), latest;
 
 		while ((latest = look_at_turn(&age)) == began) {
 			uint64_t now = past + MIN(age, planned - 1);
 
-			if (now * phases / length % 2 == 0)
+			if (busy_ns(program, now + 1) > busy_ns(program, now))
 				short_loop(STEP_INSTRUCTIONS / 2);
 			else
 				long_loop(STEP_INSTRUCTIONS / 10);
@@ -118,49 +157,57 @@ static void run_program(int phases)
 	}
 }
 
-static bool is_estimated_well(const char *name, int phases)
+static bool is_estimated_well(const char *name, struct program program,
+			      double tolerance)
 {
 	double share, estimate, truth, error;
 	struct group ledger[GROUPS];
 
 	start_rota();
-	run_program(phases);
+	run_program(program);
 	stop_rota(ledger);
 
 	share = (double)ledger[BRANCHES].nanoseconds /
 		(double)(ledger[0].nanoseconds + ledger[1].nanoseconds);
 	estimate = (double)ledger[BRANCHES].seen / share;
 	truth = (double)(ledger[0].branches + ledger[1].branches);
+	if (!truth)
+		cannot_count("branches");
 	error = estimate / truth - 1;
 	printf("%-22s %9.0f %5.0f%% %9.0f %9.0f %+7.1f%%\n", name,
 	       (double)ledger[BRANCHES].seen, 100 * share, estimate, truth,
 	       100 * error);
 	/* Keeping the counter for branches alone is not multiplexing. */
-	return fabs(error) < 0.1 && fabs(share - 0.5) < 0.1;
+	return fabs(error) < tolerance && fabs(share - 0.5) < 0.1;
 }
 
 int main(void)
 {
 	static const struct {
 		const char *name;
-		int phases;
+		struct program program;
 	} programs[] = {
-		{ "two long phases", 2 },
-		{ "phases of 1 turn", TURNS },
-		{ "phases of 2 turns", TURNS / 2 },
-		{ "phases of 3 turns", TURNS / 3 },
-		{ "phases of 4 turns", TURNS / 4 },
+		{ "two long phases", { 2, 0 } },
+		{ "phases of 1 turn", { TURNS, 0 } },
+		{ "phases of 2 turns", { TURNS / 2, 0 } },
+		{ "phases of 3 turns", { TURNS / 3, 0 } },
+		{ "phases of 4 turns", { TURNS / 4, 0 } },
 	};
 	bool solved = true;
 
-	for (int number = 0; number < TURNS; number++)
+	for (int number = 0; number < TURNS; number++) {
 		turns[number] = plan_turn(number);
+		length += planned_ns(number);
+	}
 	counter_open(&counter);
 
 	printf("%-22s %9s %6s %9s %9s %8s\n", "branches of a program", "seen",
 	       "share", "estimate", "truth", "error");
 	for (size_t i = 0; i < sizeof(programs) / sizeof(*programs); i++)
-		solved &=
-			is_estimated_well(programs[i].name, programs[i].phases);
+		solved &= is_estimated_well(programs[i].name,
+					    programs[i].program, 0.1);
+	/* The worst of a thousand tries at pure noise is about 10%. */
+	solved &=
+		is_estimated_well("fitted to your rota", worst_program(), 0.2);
 	return verdict(solved);
 }
