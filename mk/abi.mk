@@ -81,11 +81,11 @@ $(ABI)/visible.symbols: $(LIB_A)
 		awk '$$5 != "LOCAL" && $$6 == "DEFAULT" && $$7 != "UND" && \
 			$$1 ~ /^[0-9]+:/ { print "-", "T", $$8 }' | $(abi-symbols)
 
-# A compiler cache replays standard output, but knows no file of -aux-info.
+# A compiler cache would lose the file of -aux-info, but lets a pipe pass.
 $(ABI)/declared.symbols: $(filter-out %/sde_lib.h,$(wildcard include/*.h))
 	$(call show,GEN)
-	$(Q)$(CC) $(ALL_CPPFLAGS) $(addprefix -include ,$^) -fsyntax-only \
-		-aux-info /dev/stdout -xc /dev/null >$@.all
+	$(Q)echo | $(CC) $(ALL_CPPFLAGS) $(addprefix -include ,$^) -fsyntax-only \
+		-aux-info $@.all -xc -
 	$(Q)sed -En 's|^/\* (\./)?include/.* extern [^(]*[ *](\w+) \(.*|- T \2|p' \
 		$@.all | $(abi-symbols) && rm $@.all
 
