@@ -13,6 +13,9 @@ endif
 UNBUILT_TESTS += $(addprefix $(BUILD)/tests/,compat/% names/% releases/% \
 	papi/abi% papi/debian_tools% papi/libsde/% papi/released_header% \
 	emulator/papi% kmod/compat_test kmod/programs/%32)
+# The model has no caches here, and workloads/misses.c no tours.
+UNBUILT_TESTS += $(addprefix $(BUILD)/tests/,papi/caches_test \
+	emulator/caches_test tools/programs/shares)
 
 ifneq ($(filter hardware-kit check-hardware,$(MAKECMDGOALS)),)
 $(error the kit needs Debian's PAPI; on riscv64, run 'pmuctr doctor')

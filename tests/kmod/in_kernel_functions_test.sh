@@ -29,7 +29,18 @@ a_kernel_without_probes_says_so() {
 	refuses 125 CONFIG_KPROBES pmuctr stat --function schedule -- true
 }
 
-if [ "$PMUCTR_KERNEL" = no-perf ]; then
+# Linux 6.12 on RISC-V does, even through its own interface.
+kernel_refuses_probes() {
+	events=/sys/kernel/tracing/kprobe_events
+	[ -e "$events" ] || mount -t tracefs tracefs "${events%/*}"
+	[ -e "$events" ] || return 1
+	echo 'r:trial hrtimer_nanosleep' >>"$events" || return 0
+	echo '-:trial' >>"$events"
+	return 1
+}
+
+if [ "$PMUCTR_KERNEL" = no-perf ] ||
+	{ [ "$(uname -m)" = riscv64 ] && kernel_refuses_probes; }; then
 	check_each a_kernel_without_probes_says_so
 else
 	check_each a_function_is_counted_from_entry_to_return \

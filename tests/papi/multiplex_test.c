@@ -165,7 +165,12 @@ FIXTURE_VARIANT(difference)
 };
 
 /* The change of phase falls into so short a round that it costs next to nothing. */
+#ifdef __riscv
+/* A turn's time includes a firmware call for each of its events. */
+FIXTURE_VARIANT_ADD(difference, in_short_turns){ 100000, 2.5 * STEADY };
+#else
 FIXTURE_VARIANT_ADD(difference, in_short_turns){ 100000, STEADY };
+#endif
 
 /*
  * The change of phase and the end each misplace up to half a round, which by

@@ -14,12 +14,16 @@
 		     : "i"(passes)                              \
 		     : "eax", "cc", "memory")
 #elif defined(CONFIG_RISCV)
-/* li would take two instructions for a large count, so this counts in 4096s. */
-#define LOOP(passes)                                       \
-	asm volatile("lui t0, %0\n1: addi t0, t0, -2048\n" \
-		     "addi t0, t0, -2048\nbnez t0, 1b"     \
-		     :                                     \
-		     : "i"(passes)                         \
+/*
+ * li would take two instructions for a large count, so this counts in 4096s.
+ * After an odd number of short instructions, the end would be padded with a nop.
+ */
+#define LOOP(passes)                                                \
+	asm volatile(".option push\n.option norvc\n"                \
+		     "lui t0, %0\n1: addi t0, t0, -2048\n"          \
+		     "addi t0, t0, -2048\nbnez t0, 1b\n.option pop" \
+		     :                                              \
+		     : "i"(passes)                                  \
 		     : "t0", "memory")
 #else
 #define LOOP(passes)                                                \

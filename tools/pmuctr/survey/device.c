@@ -52,7 +52,7 @@ static _Noreturn void die_of_start(const struct request *request, int error,
 	case EACCES:
 		die("probing a function needs CAP_SYS_ADMIN; use sudo");
 	case ENXIO:
-		die("this kernel has no return probes; build it with CONFIG_KPROBES, or put a region into the function and use --kernel-regions");
+		die("this kernel lacks CONFIG_KPROBES or refuses return probes; boot another, or put a region into the function and use --kernel-regions");
 	case EKEYREJECTED:
 		die("this kernel is locked down against probes; boot it without lockdown=confidentiality");
 	case ENOENT:
