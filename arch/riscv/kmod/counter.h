@@ -62,13 +62,16 @@ static __always_inline void pmuctr_counters_stop(struct pmuctr_cpu *cpu,
 	riscv_stop(cpu, counters);
 }
 
-#define READ_CASE(n) \
-	case n:      \
-		return csr_read(CSR_CYCLE + (n))
+#define READ_CASE(n)                               \
+	case n:                                    \
+		value = csr_read(CSR_CYCLE + (n)); \
+		break
 
 /* The register's number is part of the instruction. */
 static __always_inline u64 riscv_read(unsigned int index)
 {
+	u64 value;
+
 	/* clang-format off */
 	switch (index) {
 	READ_CASE(2); READ_CASE(3); READ_CASE(4); READ_CASE(5);
@@ -80,9 +83,10 @@ static __always_inline u64 riscv_read(unsigned int index)
 	READ_CASE(26); READ_CASE(27); READ_CASE(28); READ_CASE(29);
 	READ_CASE(30); READ_CASE(31);
 	default:
-		return csr_read(CSR_CYCLE);
+		value = csr_read(CSR_CYCLE);
 	}
 	/* clang-format on */
+	return value;
 }
 
 static __always_inline s64 pmuctr_counter_read(const struct pmuctr_cpu *cpu,

@@ -78,7 +78,7 @@ static void configure(struct pmuctr_cpu *cpu, u64 counters)
 		}
 		cpu->arch.configured |= bit;
 		/* cycle and instret run from the boot until someone stops them. */
-		if (counter >= PMUCTR_FIXED && new &bit && !stop(bit, 0))
+		if (counter >= PMUCTR_FIXED && (bit & new) && !stop(bit, 0))
 			cpu->arch.found_running |= bit;
 	}
 	cpu->arch.stale &= ~counters;

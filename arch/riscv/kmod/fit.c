@@ -44,8 +44,7 @@ static int ask(struct answer *answer)
 	unsigned int cpu;
 
 	cpus_read_lock();
-	for_each_cpu_wrap(cpu, cpu_online_mask, raw_smp_processor_id())
-	{
+	for_each_cpu_wrap(cpu, cpu_online_mask, raw_smp_processor_id()) {
 		if (pmuctr_kind_of(cpu) != answer->kind)
 			continue;
 		smp_call_function_single(cpu, ask_here, answer, true);
