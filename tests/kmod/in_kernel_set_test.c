@@ -90,12 +90,14 @@ TEST_F(set, an_event_is_a_constant_or_a_code)
 TEST_F(set, what_cannot_be_counted_is_refused)
 {
 	int vendor = pmu_info()->vendor;
-	int64_t no_code = 1LL << (vendor == PMUCTR_VENDOR_RISCV ? 62 : 22);
 
 	EXPECT_EQ(-EINVAL, open_named(0, INSTRUCTIONS, 0, 0, 0));
 	EXPECT_EQ(-EINVAL, open_named(9, INSTRUCTIONS, 0, 0, 0));
 	EXPECT_EQ(-EINVAL, open_named(1, 99, 0, 0, 0));
-	EXPECT_EQ(-EINVAL, open_named(1, 0, vendor, no_code, 1));
+	if (vendor == PMUCTR_VENDOR_RISCV)
+		EXPECT_EQ(-EOPNOTSUPP, open_named(1, 0, vendor, 1LL << 62, 1));
+	else
+		EXPECT_EQ(-EINVAL, open_named(1, 0, vendor, 1 << 22, 1));
 	EXPECT_EQ(-EOPNOTSUPP, open_named(1, 0, vendor % 3 + 1, 0x08, 1));
 	EXPECT_EQ(-EOPNOTSUPP, open_named(1, 0, vendor, 0x08, 1 << 30));
 	EXPECT_EQ(-ENOSPC, open_named(2, 0, vendor, 0x08, 1));
