@@ -94,10 +94,11 @@ TEST_F(set, what_cannot_be_counted_is_refused)
 	EXPECT_EQ(-EINVAL, open_named(0, INSTRUCTIONS, 0, 0, 0));
 	EXPECT_EQ(-EINVAL, open_named(9, INSTRUCTIONS, 0, 0, 0));
 	EXPECT_EQ(-EINVAL, open_named(1, 99, 0, 0, 0));
-	if (vendor == PMUCTR_VENDOR_RISCV)
-		EXPECT_EQ(-EOPNOTSUPP, open_named(1, 0, vendor, 1LL << 62, 1));
-	else
-		EXPECT_EQ(-EINVAL, open_named(1, 0, vendor, 1 << 22, 1));
+#ifdef __riscv
+	EXPECT_EQ(-EOPNOTSUPP, open_named(1, 0, vendor, 1LL << 62, 1));
+#else
+	EXPECT_EQ(-EINVAL, open_named(1, 0, vendor, 1 << 22, 1));
+#endif
 	EXPECT_EQ(-EOPNOTSUPP, open_named(1, 0, vendor % 3 + 1, 0x08, 1));
 	EXPECT_EQ(-EOPNOTSUPP, open_named(1, 0, vendor, 0x08, 1 << 30));
 	EXPECT_EQ(-ENOSPC, open_named(2, 0, vendor, 0x08, 1));
