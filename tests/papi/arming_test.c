@@ -172,17 +172,19 @@ TEST(polling_keeps_a_threshold_longer_than_a_tick)
 	EXPECT_EQ(3, calls);
 }
 
-TEST(an_event_without_a_counter_can_only_be_polled)
+TEST(a_software_count_can_only_be_polled)
 {
 	int set = set_with_event(PAPI_TOT_INS);
 	int code;
 
-	ASSERT_EQ(PAPI_OK, PAPI_event_name_to_code("perf::TASK-CLOCK", &code));
+	ASSERT_EQ(PAPI_OK,
+		  PAPI_event_name_to_code("perf::CONTEXT-SWITCHES", &code));
 	ASSERT_EQ(PAPI_OK, PAPI_add_event(set, code));
 	EXPECT_EQ(PAPI_EINVAL, PAPI_overflow(set, code, 1000, 0, note));
 	EXPECT_TRUE(error_mentions("FORCE_SW"));
-	ASSERT_EQ(PAPI_OK, PAPI_overflow(set, code, 1000, POLLED, note));
+	ASSERT_EQ(PAPI_OK, PAPI_overflow(set, code, 1, POLLED, note));
 	ASSERT_EQ(PAPI_OK, PAPI_start(set));
+	usleep(1000);
 	while (!calls)
 		spin_instructions(THRESHOLD);
 	EXPECT_EQ(1, last_index);

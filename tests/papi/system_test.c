@@ -287,7 +287,7 @@ TEST(device_calls_refuse_nonsense)
 		  attribute(0, PAPI_DEV_ATTR__CUDA_UINT_WARP_SIZE));
 }
 
-TEST(software_defined_events_are_never_armed)
+TEST(libsdes_hooks_do_nothing_without_a_running_set)
 {
 	int (*set_timer)(void) =
 		dlsym(RTLD_DEFAULT, "papi_sde_set_timer_for_overflow");
@@ -296,7 +296,7 @@ TEST(software_defined_events_are_never_armed)
 
 	ASSERT_TRUE(set_timer && check);
 	check(0, LLONG_MAX);
-	EXPECT_EQ(PAPI_ENOCMP, set_timer());
+	EXPECT_EQ(PAPI_ENOTRUN, set_timer());
 	EXPECT_EQ(PAPI_NOT_INITED, PAPI_is_initialized());
 }
 

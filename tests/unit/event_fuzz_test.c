@@ -131,7 +131,7 @@ static bool is_fit_to_count(const struct pc_event *event)
 				&pc_machine.pmu.kinds[kind];
 
 			if ((term->kinds >> kind & 1) &&
-			    ((term->code & ~pmu->code_mask) ||
+			    ((pc_term_code(term) & ~pmu->code_mask) ||
 			     (term->counters & ~pmu->counters)))
 				return false;
 		}

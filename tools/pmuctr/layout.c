@@ -60,8 +60,7 @@ static const struct field intel_all_fixed[] = {
 
 /* The same volume, "Off-core Response Performance Monitoring". */
 static const struct field intel_response[] = {
-	{ 63, 17, "RESPONSE",
-	  "who may answer, and what the snoop may find; bits differ by model" },
+	{ 63, 17, "RESPONSE", "supplier and snoop; bits differ by model" },
 	{ 16, 16, "ANY", "from Sandy Bridge on: count whatever the response" },
 	{ 15, 3, "OTHER",
 	  "prefetches and other requests; bits differ by model" },

@@ -153,6 +153,12 @@ int model_multiplex(struct model_set *set)
 	return PAPI_OK;
 }
 
+/* One counter has, and so has the clock, which takes none. */
+static bool has_own_interrupt(const struct model_event *event)
+{
+	return event->plain || !event->terms;
+}
+
 int model_arm(struct model_set *set, int event, bool arm)
 {
 	int error = need_bound(set) ?: need_stopped(set);
@@ -161,7 +167,7 @@ int model_arm(struct model_set *set, int event, bool arm)
 		return error ?: PAPI_EINVAL;
 	if (position(set, event) < 0)
 		return PAPI_ENOEVNT;
-	if (arm ? !model_events[event].plain : !set->armed[event])
+	if (arm ? !has_own_interrupt(&model_events[event]) : !set->armed[event])
 		return PAPI_EINVAL;
 	set->armed[event] = arm;
 	return PAPI_OK;

@@ -133,9 +133,11 @@ static bool load_group(struct player *player, unsigned int group,
 
 	for (unsigned int i = player->first[group];
 	     i < player->first[group + 1]; i++) {
-		uint64_t counter = 1ULL << events[i].counter;
+		uint64_t counter = events[i].flags & PMUCTR_EVENT_CLOCK ?
+					   0 :
+					   1ULL << events[i].counter;
 
-		if (!(unused & counter) ||
+		if ((counter & ~unused) ||
 		    (events[i].period && (config->rota || !config->signal)))
 			return false;
 		unused &= ~counter;
