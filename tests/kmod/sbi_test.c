@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* On RISC-V the firmware programs the counters, and says which take what. */
+#include <linux/perf_event.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+
 #include "kmod.h"
+#include "perf.h"
 
 /* The emulated machine has the first on counter 1 alone, and lacks the others. */
 #define CONFINED (PMUCTR_SBI_EVENT | 6)
@@ -108,6 +113,34 @@ TEST_F(sbi, only_counters_that_we_have_set_are_open)
 	count_on(&self->context, 0);
 	EXPECT_TRUE(try_read_counter(0, &value));
 	EXPECT_FALSE(try_read_counter(1, &value));
+}
+
+/* It opens a mapped event on all CPUs of the process, and closes it on one. */
+static void have_perf_leave_a_counter_open_on(int cpu, int event)
+{
+	void *page;
+
+	pin_to_cpu(cpu);
+	pin_to_cpu(!cpu);
+	page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, event, 0);
+	MUST(page != MAP_FAILED && !ioctl(event, PERF_EVENT_IOC_DISABLE, 0));
+	munmap(page, getpagesize());
+	close(event);
+	pin_to_cpu(cpu);
+}
+
+TEST_F(sbi, a_counter_that_perf_left_open_is_closed)
+{
+	/* The firmware gives perf the last that is free. */
+	int last = general_counters() - 1;
+	int event = perf_open(0);
+	uint64_t value;
+
+	REQUIRE(self->filters && event >= 0, "Sscofpmf and perf's SBI driver");
+	have_perf_leave_a_counter_open_on(1, event);
+	REQUIRE(try_read_counter(last, &value), "a perf that leaves one open");
+	count_on(&self->context, 0);
+	EXPECT_FALSE(try_read_counter(last, &value));
 }
 
 TEST_F(sbi, without_sscofpmf_one_mode_and_a_period_are_refused)

@@ -30,11 +30,20 @@ explain_shows_the_dedicated_counter() {
 	contains out "On cycle, which counts it in every mode"
 }
 
+the_log_names_the_false_claim() {
+	exits 0 dmesg
+	contains out "claim Sscofpmf, but do not filter"
+}
+
 an_event_that_the_firmware_lacks_is_not_offered() {
 	refuses 1 "the firmware does not accept it" pmuctr explain PAPI_REF_CYC
 }
 
 check_each user_mode_alone_is_refused_with_the_cure both_modes_count \
-	doctor_says_what_is_lacking explain_shows_the_dedicated_counter \
+	doctor_says_what_is_lacking \
 	an_event_that_the_firmware_lacks_is_not_offered
+case $PMUCTR_CPU in
+*sscofpmf=off*) check_each explain_shows_the_dedicated_counter ;;
+*) check_each the_log_names_the_false_claim ;;
+esac
 finish

@@ -102,7 +102,8 @@ TEST(ids_give_their_models)
 		{ "p550", RISCV, 0x04890008 },
 		{ "p650", RISCV, 0x04890208 },
 		{ "c900", RISCV, 0x05b70000 },
-		{ "c900", RISCV, 0x05b70d00 },
+		{ "c900", RISCV, 0x05b7040c },
+		{ "riscv", RISCV, 0x05b70414 }, /* the C908 has other codes */
 		{ "riscv", RISCV, 0x07100001 },
 	};
 

@@ -118,8 +118,8 @@ static inline void pmuctr_overflow_missed(unsigned int counter)
 }
 
 /*
- * Opens only our own counters: the others hold what perf_event left there. What
- * the kernel has open for everyone stays so.
+ * Opens only our own counters: the others hold what perf_event left there. If
+ * the kernel has cycle or instret open for everyone, they stay so.
  */
 static __always_inline void pmuctr_user_access(bool open)
 {

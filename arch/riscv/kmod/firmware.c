@@ -6,6 +6,7 @@
 #include "counter.h"
 
 #define ARMING_ATTEMPTS 3
+#define TRIAL_PASSES 1000
 
 static long stop(u64 counters, unsigned long flags)
 {
@@ -128,7 +129,7 @@ void riscv_write_and_start(struct pmuctr_cpu *cpu, u64 counters)
 		for_each_counter(counter, left, counters)
 			if (cpu->counter[counter].arch.next == value)
 				alike |= BIT_ULL(counter);
-		if (value < 0 && riscv_has_sscofpmf())
+		if (value < 0 && riscv_has_sscofpmf)
 			start_armed(cpu, alike, bits);
 		else
 			start(alike, SBI_PMU_START_FLAG_SET_INIT_VALUE, bits);
@@ -145,7 +146,7 @@ void pmuctr_counters_settle(struct pmuctr_cpu *cpu, u64 counters)
 	for_each_counter(counter, left, counters & PMUCTR_GENERAL_MASK) {
 		u64 *control = &cpu->counter[counter].control;
 
-		if (*control & CONTROL_SINH || !riscv_has_sscofpmf())
+		if (*control & CONTROL_SINH || !riscv_has_sscofpmf)
 			continue;
 		*control |= CONTROL_SINH;
 		cpu->arch.stale |= BIT_ULL(counter);
@@ -203,4 +204,25 @@ u64 riscv_try_code(struct pmuctr_cpu *cpu, u64 counters, u64 code)
 	riscv_write_and_start(cpu, ours);
 	riscv_stop(cpu, ours & ~started);
 	return found;
+}
+
+bool riscv_ignores_filter(struct pmuctr_cpu *cpu, u64 counters, u64 code)
+{
+	u64 found = counters_that_match(cpu, counters, code), gain;
+	unsigned int counter, pass;
+
+	if (!found)
+		return false;
+	counter = __ffs64(found);
+	if (match(BIT_ULL(counter), code | CONTROL_MINH | CONTROL_SINH) !=
+	    riscv_index(counter))
+		return true;
+	start(BIT_ULL(counter), SBI_PMU_START_FLAG_SET_INIT_VALUE, 0);
+	gain = -riscv_read(riscv_index(counter));
+	for (pass = 0; pass < TRIAL_PASSES; pass++)
+		(void)READ_ONCE(cpu->ready);
+	gain += riscv_read(riscv_index(counter));
+	release(cpu, BIT_ULL(counter));
+	/* A few events may be on their way as the mode changes. */
+	return gain >= TRIAL_PASSES / 2;
 }

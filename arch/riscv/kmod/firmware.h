@@ -6,7 +6,6 @@
 #ifndef PMUCTR_RISCV_FIRMWARE_H
 #define PMUCTR_RISCV_FIRMWARE_H
 
-#include <asm/cpufeature.h>
 #include <asm/csr.h>
 #include <asm/sbi.h>
 
@@ -44,11 +43,11 @@ static __always_inline unsigned long riscv_bits(u64 counters)
 	return (u32)(counters << FIRST_GENERAL) | counters >> PMUCTR_FIXED;
 }
 
-/* Sscofpmf gives the general counters their mode filters and their interrupt. */
-static inline bool riscv_has_sscofpmf(void)
-{
-	return riscv_isa_extension_available(NULL, SSCOFPMF);
-}
+/*
+ * Sscofpmf gives the general counters their mode filters and their interrupt.
+ * The probe sets this from the kernel's word, and clears it if that is untrue.
+ */
+extern bool riscv_has_sscofpmf;
 
 static inline struct sbiret
 riscv_pmu_call(int function, unsigned long first, unsigned long second,
@@ -66,9 +65,12 @@ void riscv_stop(struct pmuctr_cpu *cpu, u64 counters);
 void riscv_free_all(struct pmuctr_cpu *cpu);
 /* Which of the general @counters take @code? perf_event must hold none. */
 u64 riscv_try_code(struct pmuctr_cpu *cpu, u64 counters, u64 code);
+/* Outside a lease: does one of them count @code in the kernel, told not to? */
+bool riscv_ignores_filter(struct pmuctr_cpu *cpu, u64 counters, u64 code);
 
 /* fit.c */
 int riscv_general_fit(unsigned int kind, u64 code, u64 *counters);
 u64 riscv_dedicated_needed(u64 general);
+bool riscv_sscofpmf_works(u64 general);
 
 #endif

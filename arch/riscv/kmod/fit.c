@@ -15,6 +15,9 @@
 /* The SBI's types of event that count in hardware and take no data. */
 #define GENERIC_LIMIT RISCV_PMU_RAW_EVENT_IDX
 
+#define CODE_BRANCHES (PMUCTR_SBI_EVENT | SBI_PMU_HW_BRANCH_INSTRUCTIONS)
+#define CODE_L1D_READS (PMUCTR_SBI_EVENT | SBI_PMU_EVENT_TYPE_CACHE << 16)
+
 struct answer {
 	u64 code;
 	u32 counters;
@@ -88,4 +91,30 @@ u64 riscv_dedicated_needed(u64 general)
 	ask_here(&instructions);
 	return (cycles.counters ? 0 : CYCLE_COUNTER) |
 	       (instructions.counters ? 0 : INSTRET_COUNTER);
+}
+
+/* An interrupt that the firmware keeps to itself cannot be enabled in sie. */
+static bool interrupt_is_delegated(void)
+{
+	unsigned long before = csr_read_set(CSR_SIE, BIT(RV_IRQ_PMU));
+
+	return csr_swap(CSR_SIE, before) & BIT(RV_IRQ_PMU);
+}
+
+/*
+ * The kernel has only the device tree's word for it, and the SBI calls the
+ * filters hints, which firmware may ignore with no error.
+ */
+bool riscv_sscofpmf_works(u64 general)
+{
+	struct pmuctr_cpu *cpu = this_cpu_ptr(&pmuctr_cpus);
+
+	if (!interrupt_is_delegated() ||
+	    riscv_ignores_filter(cpu, general, CODE_BRANCHES) ||
+	    riscv_ignores_filter(cpu, general, CODE_L1D_READS))
+		return false;
+	/* Asking for these may reset the filters of perf's cycle or instret. */
+	return riscv_perf_is_counting_here() ||
+	       !(riscv_ignores_filter(cpu, general, CODE_CYCLES) ||
+		 riscv_ignores_filter(cpu, general, CODE_INSTRUCTIONS));
 }

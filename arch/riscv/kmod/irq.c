@@ -60,7 +60,7 @@ int riscv_irq_init(void)
 		riscv_get_intc_hwnode(), DOMAIN_BUS_ANY);
 	int error;
 
-	if (riscv_has_sscofpmf()) {
+	if (riscv_has_sscofpmf) {
 		overflow_irq = domain ? irq_create_mapping(domain, RV_IRQ_PMU) :
 					0;
 		if (!overflow_irq) {

@@ -2,6 +2,7 @@
 /* RISC-V's hardware performance monitor, as the firmware offers it. */
 #include <linux/delay.h>
 #include <linux/uaccess.h>
+#include <asm/cpufeature.h>
 
 #include "counter.h"
 #include "irq.h"
@@ -9,13 +10,17 @@
 #define GENERAL_LIMIT (32 - FIRST_GENERAL)
 #define SBI_IMPLEMENTATION_KVM 3
 
-/* With no interrupt, a counter must last from one inspection to the next. */
-#define LEAST_WIDTH 32
-#define LEAST_WIDTH_UNATTENDED 40
+/*
+ * A counter must last from one inspection to the next. Even with Sscofpmf, one
+ * that has wrapped while it was unused does not interrupt again.
+ */
+#define LEAST_WIDTH 40
 
 /* csrr of cycle, time, instret or any hpmcounter, into any register. */
 #define CSRR_COUNTER 0xc0002073
 #define CSRR_COUNTER_MASK 0xfe0ff07f
+
+bool riscv_has_sscofpmf __read_mostly;
 
 /* Decided once, so that a CPU that comes back is of the kind that it was. */
 static u64 dedicated;
@@ -42,10 +47,8 @@ static u64 usable_counters(u64 candidates)
 
 	for_each_counter(counter, left, candidates) {
 		unsigned int width = width_of(counter);
-		bool interrupts = counter < PMUCTR_FIXED &&
-				  riscv_has_sscofpmf();
 
-		if (width < (interrupts ? LEAST_WIDTH : LEAST_WIDTH_UNATTENDED))
+		if (width < LEAST_WIDTH)
 			continue;
 		usable |= BIT_ULL(counter);
 		cpu->counter[counter].arch.flip =
@@ -56,8 +59,12 @@ static u64 usable_counters(u64 candidates)
 
 static void riscv_describe(struct pmuctr_kind *kind)
 {
-	kind->id = (u32)(u16)sbi_get_mvendorid() << 16 | (u16)sbi_get_marchid();
-	kind->version = riscv_has_sscofpmf();
+	u32 architecture = sbi_get_marchid();
+
+	/* T-Head's C908 and C920 differ only in bits 16 to 31. */
+	kind->id = (u32)sbi_get_mvendorid() << 16 |
+		   (u16)(architecture ^ architecture >> 16);
+	kind->version = riscv_has_sscofpmf;
 	kind->counters =
 		usable_counters((BIT_ULL(GENERAL_LIMIT) - 1) | dedicated);
 	kind->code_mask = CONTROL_CODE;
@@ -66,10 +73,12 @@ static void riscv_describe(struct pmuctr_kind *kind)
 /* A counter is taken from the firmware, and opened, when it is first set. */
 static bool riscv_cpu_start(struct pmuctr_cpu *cpu)
 {
+	u64 counters = pmuctr_this_kind()->counters, left;
 	unsigned int counter;
-	u64 left;
 
-	for_each_counter(counter, left, pmuctr_this_kind()->counters)
+	/* perf opens a mapped event on several CPUs, and may close it on one. */
+	csr_clear(CSR_SCOUNTEREN, riscv_bits(counters & PMUCTR_GENERAL_MASK));
+	for_each_counter(counter, left, counters)
 		cpu->counter[counter].control = 0;
 	return true;
 }
@@ -117,7 +126,7 @@ static void riscv_dump(const struct pmuctr_kind *kind, struct pmuctr_dump *dump)
 		    riscv_bits(kind->counters & ~cpu->arch.started));
 	dump_global(dump, "scounteren", CSR_SCOUNTEREN,
 		    csr_read(CSR_SCOUNTEREN));
-	if (riscv_has_sscofpmf())
+	if (riscv_has_sscofpmf)
 		dump_global(dump, "scountovf", CSR_SCOUNTOVF,
 			    csr_read(CSR_SCOUNTOVF));
 	for_each_counter(counter, left, kind->counters)
@@ -143,7 +152,7 @@ static int riscv_encode(const struct pmuctr_event *event,
 
 	hw->min_interval = 1;
 	hw->control = event->code | CONTROL_MINH;
-	if (event->counter < PMUCTR_FIXED && riscv_has_sscofpmf()) {
+	if (event->counter < PMUCTR_FIXED && riscv_has_sscofpmf) {
 		hw->control |= CONTROL_VSINH | CONTROL_VUINH |
 			       (user ? 0 : CONTROL_UINH) |
 			       (kernel ? 0 : CONTROL_SINH);
@@ -184,13 +193,19 @@ static const struct pmuctr_pmu riscv_pmu = {
 	.vendor = PMUCTR_VENDOR_RISCV,
 };
 
-static void choose_dedicated(void)
+static void try_counters(void)
 {
+	u64 general;
+
 	local_irq_disable();
-	dedicated = riscv_has_sscofpmf() ?
-			    riscv_dedicated_needed(usable_counters(
-				    BIT_ULL(GENERAL_LIMIT) - 1)) :
-			    CYCLE_COUNTER | INSTRET_COUNTER;
+	general = usable_counters(BIT_ULL(GENERAL_LIMIT) - 1);
+	if (riscv_has_sscofpmf && !riscv_sscofpmf_works(general)) {
+		pr_notice(
+			"the harts claim Sscofpmf, but do not filter or interrupt, so counting one mode alone is refused: check the device tree, and update the firmware\n");
+		riscv_has_sscofpmf = false;
+	}
+	dedicated = riscv_has_sscofpmf ? riscv_dedicated_needed(general) :
+					 CYCLE_COUNTER | INSTRET_COUNTER;
 	local_irq_enable();
 }
 
@@ -210,10 +225,11 @@ int pmuctr_pmu_probe(void)
 	}
 	pmuctr_pmu = riscv_pmu;
 	pmuctr_pmu.tick_hz = riscv_timebase;
+	riscv_has_sscofpmf = riscv_isa_extension_available(NULL, SSCOFPMF);
 	error = riscv_irq_init();
 	if (error)
 		return error;
-	choose_dedicated();
+	try_counters();
 	/* Where every counter has filters, every control leaves guests out. */
 	if (!dedicated)
 		pmuctr_pmu.host_only = CONTROL_VSINH | CONTROL_VUINH;

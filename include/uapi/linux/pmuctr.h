@@ -165,7 +165,7 @@ enum pmuctr_vendor {
 /**
  * struct pmuctr_kind - the PMU of one kind of CPU
  * @id: Arm: MIDR_EL1. Intel: CPUID.1AH:EAX on a hybrid part. RISC-V: the low
- *	16 bits of mvendorid, above those of marchid. Otherwise 0.
+ *	16 bits of mvendorid, above those of marchid ^ marchid >> 16. Otherwise 0.
  * @version: Intel: the architectural version. AMD: 2 with PerfMonV2, 1 with
  *	the six core counters, else 0. Arm: ID_AA64DFR0_EL1.PMUVer. RISC-V: 1
  *	with Sscofpmf, else 0.

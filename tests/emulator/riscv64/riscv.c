@@ -57,6 +57,7 @@ struct pmu {
 	struct counter counter[COUNTERS];
 	uint32_t present;
 	uint32_t width;
+	uint32_t filters; /* 0: Sscofpmf's are taken, and have no effect */
 	uint64_t mode; /* the bit of mhpmevent that inhibits the present one */
 	uint64_t leapt; /* added to every event */
 };
@@ -134,7 +135,7 @@ static bool is_counting(CPURISCVState *env, unsigned int index)
 	const struct pmu *pmu = pmu_of(env);
 
 	return (pmu->present & ~env->mcountinhibit) >> index & 1 &&
-	       !(pmu->counter[index].event & pmu->mode);
+	       !(pmu->filters && pmu->counter[index].event & pmu->mode);
 }
 
 /* Before any change to what counts: adds what has counted so far. */
@@ -335,12 +336,15 @@ void hpm_init(RISCVCPU *cpu)
 	struct pmu *pmu = g_new0(struct pmu, 1);
 
 	pmu->width = 64;
+	pmu->filters = 1;
 	pmu->mode = MHPMEVENT_BIT_MINH;
 	pmu->counter[CYCLE].event = EVENT_CYCLES;
 	pmu->counter[INSTRET].event = EVENT_INSTRUCTIONS;
 	retire_init(CPU(cpu), &ops, pmu);
 	object_property_add_uint32_ptr(OBJECT(cpu), "pmu-width", &pmu->width,
 				       OBJ_PROP_FLAG_READWRITE);
+	object_property_add_uint32_ptr(OBJECT(cpu), "pmu-filters",
+				       &pmu->filters, OBJ_PROP_FLAG_READWRITE);
 	take_registers();
 }
 
