@@ -134,6 +134,54 @@ inlined_functions_have_frames_and_lines() {
 	contains out 'outer;middle;inner '
 }
 
+inlined_namesakes_stay_apart() {
+	cat >a.cc <<-END
+		namespace { struct A { void step(volatile int *p) { *p += 1; } };
+		struct B { void step(volatile int *p) { *p *= 3; } }; }
+		extern "C" void outer(volatile int *p) { A().step(p); B().step(p);
+		[p] { *p -= 5; }();
+		[p] { *p ^= 7; }(); }
+	END
+	for file in one two; do
+		echo "static inline void step(volatile int *p) { *p += 1; }
+		void $file(volatile int *p) { step(p); }" >"$file.c"
+	done
+	gcc -O2 -g -shared -fPIC -o a.so a.cc one.c two.c
+	printf 'map a.so\nsweep outer\nsweep one\nsweep two\n' | recording
+	pmuctr report >out
+	for name in 'step [a.cc:1]' 'step [a.cc:2]' 'operator() [a.cc:4]' 'operator() [a.cc:5]'; do
+		contains out "$name (inlined)"
+	done
+	same 2 "$(grep -c ' step (inlined)' out)"
+}
+
+# As libgomp calls a parallel region, or qsort() a comparison.
+a_chain_that_a_library_breaks_has_a_gap() {
+	library a main region
+	FLAGS='-O1 -fomit-frame-pointer' library b runtime
+	printf 'map a.so 1\nmap b.so 2\nsample 3 runtime region\nsample 1 runtime main\n' |
+		recording
+	exits 0 pmuctr report --folded
+	same 'prog;[missing callers];runtime;region 3|prog;runtime;main 1' "$(paste -sd '|' out)"
+	contains err '50% of the samples lack some callers'
+}
+
+a_moved_binary_is_found_by_its_id() {
+	mkdir built copied flat
+	library a first
+	mv a.so built
+	printf 'map built/a.so\nsample 1 first\n' | recording
+	same 'prog;first 1' "$(folded --symfs flat)"
+	mv built/a.so flat
+	same 'prog;first 1' "$(folded --symfs flat)"
+	mv perf.data flat/a.so copied
+	same 'prog;first 1' "$(folded -i copied/perf.data)"
+	library a other
+	mv a.so copied
+	same 'prog;[a.so] 1' "$(folded -i copied/perf.data)"
+	contains err 'cannot be found without the binaries'
+}
+
 debug_files_are_found_by_link_and_by_id() {
 	FLAGS=-fvisibility=hidden library a hidden
 	printf 'map a.so\nsample 1 hidden\n' | recording
@@ -152,8 +200,9 @@ debug_files_are_found_by_link_and_by_id() {
 names_are_demangled() {
 	echo 'namespace n { template <class T> T f(T x) { return x; } int g() { return f(1); } }' >a.cc
 	g++ -g -shared -fPIC -o a.so a.cc
-	printf 'module grid\ncontains\nsubroutine relax\nend\nend\nsubroutine solve\nend\n' >b.f90
-	gfortran -g -shared -fPIC -o b.so b.f90
+	# shellcheck disable=SC2016 # Fortran's dollar
+	printf 'module grid\ncontains\nsubroutine relax\nend\nend\nsubroutine solve\n!$omp parallel\ncall x\n!$omp end parallel\nend\n' >b.f90
+	gfortran -fopenmp -g -shared -fPIC -o b.so b.f90
 	library c mesh_mp_refine_ _QMmeshPsmooth plain_
 	recording <<-END
 		map a.so 1
@@ -165,9 +214,19 @@ names_are_demangled() {
 		sample 4 _QMmeshPsmooth
 		sample 5 plain_
 		sample 6 solve_
+		sample 7 solve_._omp_fn.0
 	END
-	same 'prog;grid::relax 2|prog;int n::f<int>(int) 1|prog;mesh::refine 3|prog;mesh::smooth 4|prog;plain_ 5|prog;solve 6' \
+	same 'prog;grid::relax 2|prog;int n::f<int>(int) 1|prog;mesh::refine 3|prog;mesh::smooth 4|prog;plain_ 5|prog;solve 6|prog;solve._omp_fn.0 7' \
 		"$(folded)"
+}
+
+# As in libm, whose exp@@GLIBC_2.29 is also expf64.
+a_version_does_not_lengthen_an_alias() {
+	echo 'void f(void) {} void expf64(void) __attribute__((alias("f")));' >a.c
+	gcc -shared -fPIC -o a.so a.c
+	objcopy --redefine-sym f=exp@@GLIBC_2.29 a.so
+	printf 'map a.so\nsample 1 expf64\n' | recording
+	same 'prog;exp 1' "$(folded)"
 }
 
 stubs_have_their_targets_names() {
@@ -312,8 +371,10 @@ the_reader_survives_a_fuzzer() {
 
 check_each shares_go_by_period_and_recursion_counts_once \
 	samples_see_the_mappings_of_their_time each_event_has_its_table \
-	inlined_functions_have_frames_and_lines \
+	inlined_functions_have_frames_and_lines inlined_namesakes_stay_apart \
+	a_chain_that_a_library_breaks_has_a_gap a_moved_binary_is_found_by_its_id \
 	debug_files_are_found_by_link_and_by_id names_are_demangled \
+	a_version_does_not_lengthen_an_alias \
 	stubs_have_their_targets_names kernel_symbols_come_from_kallsyms \
 	a_changed_binary_gives_no_wrong_name names_stay_text \
 	boxes_are_as_wide_as_their_shares damage_is_named mistakes_are_refused \

@@ -29,7 +29,7 @@ perf_stack() {
 }
 
 perf_report_gives_our_shares() {
-	for options in "-c $PERIOD" -g '-e task-clock'; do
+	for options in "-c $PERIOD" '-e cycles -g' '-e task-clock'; do
 		# shellcheck disable=SC2086 # a list of options
 		taskset 1 pmuctr record $options shares-fp library $((4 * PASSES)) \
 			"$here/programs/libsplit-fp.so"
@@ -65,7 +65,7 @@ perf_names_the_kernel_and_each_event() {
 }
 
 perf_reads_an_unfinished_file() {
-	pmuctr record sh -c "shares-fp plain $((8 * PASSES)); sleep 1; kill -9 \$PPID" || true
+	pmuctr record -e cycles sh -c "shares-fp plain $((8 * PASSES)); sleep 1; kill -9 \$PPID" || true
 	shares_agree
 	contains table "of event 'cycles'"
 }

@@ -149,6 +149,21 @@ an_old_file_is_kept_and_a_new_one_is_private() {
 	same 'err out perf.data perf.data.old' "$(echo *)"
 }
 
+a_link_leads_to_the_file() {
+	mkdir scratch links
+	ln -s ../scratch/big links/data
+	pmuctr record -o links/data true
+	exits 0 pmuctr record -o links/data shares-fp plain 100000
+	contains err "'pmuctr report -i links/../scratch/big' shows them"
+	[ -L links/data ]
+	same 'links/data scratch/big scratch/big.old' "$(echo links/* scratch/*)"
+}
+
+kernel_mode_is_not_throttled_by_default() {
+	exits 0 pmuctr record -k -g shares-fp kernel 10000
+	lacks err throttled
+}
+
 each_rank_keeps_its_samples() {
 	PMI_RANK=3 pmuctr record -o rank%r true
 	[ -s rank3 ]
@@ -182,7 +197,15 @@ losses_are_told() {
 a_program_that_needs_every_counter_gets_them() {
 	exits 0 pmuctr record work greedy "$PASSES"
 	between $((2 * PASSES)) $((2 * PASSES + 500)) "$(cat out)"
-	contains err 'had the counter; -e task-clock'
+	lacks err 'had the counter'
+	pmuctr report >table
+	# 5 ms at 3,989 Hz, and the interrupts' own time.
+	between 19 23 "$(samples_in workload_spin)"
+	exits 0 pmuctr record -e cycles work greedy "$PASSES"
+	between $((2 * PASSES)) $((2 * PASSES + 500)) "$(cat out)"
+	contains err 'had the counter; record with -e task-clock'
+	exits 0 pmuctr report
+	contains err 'had the counter; record with -e task-clock'
 }
 
 a_member_sees_no_kernel() {
@@ -207,6 +230,7 @@ check_each a_running_process a_running_process_whose_file_is_replaced whole_cpus
 	control_c_leaves_a_whole_file a_killed_recorder_leaves_its_samples \
 	a_full_disk_keeps_what_was_written \
 	an_old_file_is_kept_and_a_new_one_is_private each_rank_keeps_its_samples \
+	a_link_leads_to_the_file kernel_mode_is_not_throttled_by_default \
 	progress_is_shown losses_are_told \
 	a_program_that_needs_every_counter_gets_them a_member_sees_no_kernel
 finish

@@ -37,16 +37,17 @@ in_a_short_lived_child() {
 }
 
 # 40 ms are 160 samples, and a few more while the period is being found.
-by_default() {
-	taskset 1 pmuctr record shares-fp plain $((2 * PASSES))
+by_frequency() {
+	taskset 1 pmuctr record -e cycles shares-fp plain $((2 * PASSES))
 	three_to_one --sort function
 	matches table '^(1[3-9]|2[0-2]). samples of cycles'
 }
 
 # The emulator's clock also runs while another CPU has its turn.
 on_the_clock() {
-	taskset 1 pmuctr record -e task-clock -F 10007 -g shares-fp plain "$PASSES"
+	taskset 1 pmuctr record -F 10007 -g shares-fp plain "$PASSES"
 	under main
+	contains table 'samples of task-clock'
 }
 
 # Their copy of the stack's top reaches these few callers.
@@ -89,7 +90,7 @@ a_papi_program_counts_right() {
 }
 
 check_each in_a_pie in_a_loaded_library in_four_threads in_a_short_lived_child \
-	by_default on_the_clock without_frame_pointers_no_caller_is_wrong \
+	by_frequency on_the_clock without_frame_pointers_no_caller_is_wrong \
 	through_recursion_and_a_signal in_the_vdso_and_a_stub \
 	a_papi_program_counts_right
 finish

@@ -7,7 +7,7 @@
 require_guest
 
 the_default_falls_to_the_clock_but_a_named_event_does_not() {
-	exits 0 pmuctr record shares-fp plain $((2 * PASSES))
+	exits 0 pmuctr record -c "$PERIOD" shares-fp plain $((2 * PASSES))
 	contains err 'sampling on task-clock'
 	three_to_one --sort function
 	contains table 'samples of task-clock'

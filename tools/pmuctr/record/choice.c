@@ -13,6 +13,8 @@
 
 /* With -F, low enough for a rare event; the module soon raises it. */
 #define FIRST_PERIOD 100
+/* For the default's cycles: longer than an interrupt, which would be throttled. */
+#define FIRST_CYCLES 10007
 
 struct chooser {
 	const struct record_request *request;
@@ -167,22 +169,37 @@ static void set_periods(const struct record_request *request,
 				MAX(request->period / choice->weights[i], 1);
 		else if (is_clock(term))
 			term->period = 1000000000 / request->frequency;
+		else if (!request->event_list_count)
+			term->period = FIRST_CYCLES;
 		else
 			term->period = FIRST_PERIOD;
 	}
+}
+
+/*
+ * The clock leaves every counter to a program that uses PAPI. But it cannot see
+ * where the kernel has interrupts off, it would wake idle CPUs, and who gives
+ * only a period means cycles, as in perf.
+ */
+static bool prefers_cycles(const struct record_request *request)
+{
+	int code;
+
+	return ((request->modes & PMUCTR_EVENT_KERNEL) || request->cpus.count ||
+		request->period) &&
+	       !find_event("cycles", &code);
 }
 
 void choose_sampled_events(const struct record_request *request, bool by_clock,
 			   struct choice_of_events *choice)
 {
 	struct chooser chooser = { .request = request, .choice = choice };
-	int code;
 
 	*choice = (struct choice_of_events){};
 	for (int i = 0; i < request->event_list_count; i++)
 		add_list(&chooser, request->event_lists[i]);
 	if (!request->event_list_count)
-		add_list(&chooser, by_clock || find_event("cycles", &code) ?
+		add_list(&chooser, by_clock || !prefers_cycles(request) ?
 					   CLOCK_NAME :
 					   "cycles");
 	place_terms(&chooser);

@@ -6,8 +6,7 @@
 #include <linux/pmuctr.h>
 
 #include "pmuctr/record/request.h"
-
-#define CLOCK_NAME "task-clock"
+#include "pmuctr/samples/holes.h"
 
 /* Its terms are the module's events from @first on, and their ids one more. */
 struct chosen_event {
@@ -24,7 +23,7 @@ struct choice_of_events {
 	unsigned int modes; /* of any of them */
 };
 
-/* Without -e it takes cycles, unless @by_clock. Dies of what cannot be sampled. */
+/* With @by_clock the default is never cycles. Dies of what cannot be sampled. */
 void choose_sampled_events(const struct record_request *request, bool by_clock,
 			   struct choice_of_events *choice);
 

@@ -186,6 +186,9 @@ static void append_feature(struct writer *writer, enum feature feature)
 		return append_string(output, pc_current_cpu()->title);
 	case FEATURE_COMMAND_LINE:
 		return append_command_line(writer);
+	case FEATURE_HOLES:
+		append_u64(output, writer->holes.causes);
+		return append_u64(output, writer->holes.waited);
 	default:
 		return append_event_names(writer);
 	}
@@ -197,6 +200,7 @@ void write_ending(struct writer *writer)
 		FEATURE_BUILD_ID, FEATURE_HOSTNAME,	FEATURE_OS_RELEASE,
 		FEATURE_VERSION,  FEATURE_ARCH,		FEATURE_CPU_COUNT,
 		FEATURE_CPU_NAME, FEATURE_COMMAND_LINE, FEATURE_EVENT_NAMES,
+		FEATURE_HOLES,
 	};
 	struct output *output = &writer->output;
 	struct file_section sections[ARRAY_SIZE(features)];
@@ -207,7 +211,8 @@ void write_ending(struct writer *writer)
 		sections[i].offset = output_position(output);
 		append_feature(writer, features[i]);
 		sections[i].size = output_position(output) - sections[i].offset;
-		output->header.features[0] |= 1ULL << features[i];
+		output->header.features[features[i] / 64] |=
+			1ULL << features[i] % 64;
 	}
 	memcpy(output->bytes, sections, sizeof(sections));
 	flush_other(output);

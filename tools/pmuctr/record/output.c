@@ -21,9 +21,32 @@ static void remove_draft(int status, void *data)
 		unlink(output->draft);
 }
 
+/*
+ * A link, as to a larger disk, stays, and what it leads to is replaced. stat()
+ * ends a loop of links, and fails for one that the kernel would not follow.
+ */
+static char *follow_links(char *path)
+{
+	char target[PATH_MAX];
+	struct stat status;
+	int length;
+
+	while ((stat(path, &status) ? errno == ENOENT :
+				      S_ISREG(status.st_mode)) &&
+	       (length = (int)readlink(path, target, sizeof(target))) > 0) {
+		char *link = path;
+
+		path = *target == '/' ? format_text("%.*s", length, target) :
+					format_text("%s/%.*s", dirname(link),
+						    length, target);
+		free(link);
+	}
+	return path;
+}
+
 void open_output(const char *pattern, struct output *output)
 {
-	char *path = expand_file_name(pattern);
+	char *path = follow_links(expand_file_name(pattern));
 	struct stat status;
 	bool special = !stat(path, &status) && !S_ISREG(status.st_mode);
 

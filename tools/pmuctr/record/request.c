@@ -156,7 +156,7 @@ const struct command pmuctr_record = {
 		"\n"
 		"What to record:\n"
 		"  -e, --event LIST     sample on these events ('pmuctr list'), or on task-clock;\n"
-		"                       by default on cycles, or the clock if those cannot be had\n"
+		"                       by default on that, or with -c, -k, -a or -C on cycles\n"
 		"  -F, --freq HZ        about so many samples in a second of run time (3989)\n"
 		"  -c, --count PERIOD   or one for so many events; of the clock, nanoseconds\n"
 		"  -g                   the callers too, by frame pointers\n"

@@ -28,7 +28,6 @@ struct recorder {
 	double start;
 	double next_progress; /* in seconds from @start */
 	bool on_terminal;
-	uint32_t status; /* PMUCTR_STATUS_* */
 };
 
 static double megabytes(const struct recorder *r)
@@ -105,7 +104,8 @@ static void record_to_end(struct recorder *r)
 		show_progress(r);
 	}
 	watch_input(&r->watch, -1);
-	r->status = stop_targets(&r->targets);
+	r->writer.holes.causes = stop_targets(&r->targets) & CAUSES_OF_HOLES;
+	r->writer.holes.waited = add_up_rings(&r->rings).waited;
 	drain(r);
 	write_ending(&r->writer);
 	clear_progress(r);
@@ -123,17 +123,7 @@ static void tell_of_gaps(const struct recorder *r)
 		warn_user(
 			"sampling was throttled, so fewer samples stand for the events of %llu more periods; choose a lower -F or a larger -c",
 			sum.throttled);
-	if (r->status & PMUCTR_STATUS_WAITED)
-		warn_user(
-			"for %.3f s no samples were taken, as another program, such as the command itself, had the counter; -e " CLOCK_NAME
-			" needs none",
-			(double)sum.waited / 1e9);
-	if (r->status & PMUCTR_STATUS_REVOKED)
-		warn_user(
-			"some samples are missing: a task executed a set-user-ID or unreadable program (record it as the user that it becomes), or another program took the PMU");
-	if (r->status & PMUCTR_STATUS_MISSED)
-		warn_user(
-			"some samples are missing: a child could not be followed, for lack of memory or because of the module's limit of tasks (see pmuctr(4))");
+	tell_of_holes(&r->writer.holes);
 	if ((r->choice.modes & PMUCTR_EVENT_KERNEL) &&
 	    !(pc_driver_flags() & PMUCTR_INFO_CPU))
 		warn_user(
@@ -153,6 +143,23 @@ static int fail_to_write(struct recorder *r)
 	return STATUS_FAILED;
 }
 
+static void sum_up(const struct recorder *r)
+{
+	const char *path = r->writer.output.path;
+	bool usual = !strcmp(path, DEFAULT_SAMPLE_FILE);
+
+	if (!r->writer.samples)
+		warn_user(
+			"0 samples in %s; record for longer, or more often with -F or -c",
+			path);
+	else
+		warn_user(
+			"%" PRIu64
+			" samples in %s (%.1f MB); 'pmuctr report%s%s' shows them",
+			r->writer.samples, path, megabytes(r),
+			usual ? "" : " -i ", usual ? "" : path);
+}
+
 static int conclude(struct recorder *r)
 {
 	int ending = r->child ? r->child->ending : 0;
@@ -164,12 +171,7 @@ static int conclude(struct recorder *r)
 		warn_user("the command died of signal %d (%s)",
 			  WTERMSIG(ending), strsignal(WTERMSIG(ending)));
 	if (!r->request->quiet)
-		warn_user(
-			"%" PRIu64 " samples in %s (%.1f MB); %s",
-			r->writer.samples, r->writer.output.path, megabytes(r),
-			r->writer.samples ?
-				"'pmuctr report' shows them" :
-				"record for longer, or more often with -F or -c");
+		sum_up(r);
 	follow_child_in_death(shell_status(ending));
 	return shell_status(ending);
 }

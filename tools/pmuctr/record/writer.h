@@ -22,6 +22,7 @@ struct writer {
 	const struct pmuctr_recording *recording;
 	struct output output;
 	uint64_t samples;
+	struct holes holes;
 	void *binaries; /* for tsearch() */
 	struct known_binary *listed; /* the same, as a list */
 };

@@ -66,55 +66,101 @@ struct binary *find_binary(const struct sample_file *file, const char *path,
 	return intern(&binaries, &key, sizeof(key), by_identity);
 }
 
-/* Whether the open file is the one that was recorded, as far as can be told. */
-static bool is_unchanged(const struct binary *binary, const char *path,
-			 int descriptor, struct timespec written)
+static bool is_newer(const struct binary *binary, struct timespec written)
 {
-	struct build_id now = build_id_of_file(descriptor);
-
-	if (binary->id.size ?
-		    same_build_id(&binary->id, &now) :
-		    (COMPARE(written.tv_sec, binary->recorded.tv_sec) ?:
-			     COMPARE(written.tv_nsec,
-				     binary->recorded.tv_nsec)) <= 0)
-		return true;
-	warn_user(
-		"%s has changed since the recording (%s), so its functions are not named; record again, or give --symfs a folder with the old file",
-		path,
-		binary->id.size ? "it has another build id" : "it is newer");
-	return false;
+	return (COMPARE(written.tv_sec, binary->recorded.tv_sec) ?:
+			COMPARE(written.tv_nsec, binary->recorded.tv_nsec)) > 0;
 }
 
-static int open_recorded(const struct binary *binary, const char **path)
+/* Sets @path. A build id proves a file to be the right one, wherever it lies. */
+static int open_by_id(const struct binary *binary, const char *recorded,
+		      const char **path)
+{
+	const char *root = search_places.root ?: "", *name = basename(recorded);
+	const char *places[] = {
+		intern_format("%s%s", root, recorded),
+		intern_format("%s/%s", root, name),
+		recorded,
+		intern_format("%s/%s", search_places.beside, name),
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
+		struct stat status;
+		int descriptor = open_binary(places[i], &status);
+		struct build_id id;
+
+		if (descriptor < 0)
+			continue;
+		id = build_id_of_file(descriptor);
+		*path = places[i];
+		if (same_build_id(&binary->id, &id))
+			return descriptor;
+		close(descriptor);
+	}
+	return -1;
+}
+
+static int open_file(const struct binary *binary, const char **path)
 {
 	/* Only its id can tell whether a deleted file is back. */
 	const char *deleted = binary->id.size ? strstr(binary->path, DELETED) :
 						NULL;
 	int length = (int)(deleted ? (size_t)(deleted - binary->path) :
 				     strlen(binary->path));
-	struct stat status = {};
-	int descriptor;
+	const char *recorded = intern_format("%.*s", length, binary->path);
+	int descriptor = binary->id.size ? open_by_id(binary, recorded, path) :
+					   -1;
+	struct stat status;
 
-	if (!strcmp(binary->path, VDSO_NAME)) {
-		/* Without an id, ours may be that of another kernel. */
-		*path = binary->path;
-		descriptor = binary->id.size ? open_vdso() : -1;
-	} else if (*binary->path != '/' || is_anonymous(binary->path)) {
-		return -1;
-	} else {
-		*path = intern_format("%s%.*s", search_places.root ?: "",
-				      length, binary->path);
-		descriptor = open_binary(*path, &status);
-		if (descriptor < 0)
-			warn_user(
-				"cannot read %s: %s, so its functions are not named; give --symfs a folder that has it",
-				*path, strerror(errno));
-	}
-	if (descriptor < 0 ||
-	    is_unchanged(binary, *path, descriptor, status.st_mtim))
+	if (descriptor >= 0)
 		return descriptor;
+	*path = intern_format("%s%s", search_places.root ?: "", recorded);
+	descriptor = open_binary(*path, &status);
+	if (descriptor < 0) {
+		warn_user(
+			"cannot read %s: %s, so its functions are not named; give --symfs a folder that has it",
+			*path, strerror(errno));
+		return -1;
+	}
+	if (!binary->id.size && !is_newer(binary, status.st_mtim))
+		return descriptor;
+	warn_user(
+		"%s has changed since the recording (%s), so its functions are not named; record again, or give --symfs a folder with the old file",
+		*path,
+		binary->id.size ? "it has another build id" : "it is newer");
 	close(descriptor);
 	return -1;
+}
+
+/* Without an id, ours may be that of another kernel. */
+static int open_same_vdso(const struct binary *binary)
+{
+	int descriptor = binary->id.size ? open_vdso() : -1;
+	struct build_id ours;
+
+	if (descriptor < 0)
+		return -1;
+	ours = build_id_of_file(descriptor);
+	if (same_build_id(&binary->id, &ours))
+		return descriptor;
+	warn_user(
+		VDSO_NAME
+		" is another kernel's, so its functions are not named; report on the kernel that recorded");
+	close(descriptor);
+	return -1;
+}
+
+static int open_recorded(struct binary *binary, const char **path)
+{
+	bool is_vdso = !strcmp(binary->path, VDSO_NAME);
+	int descriptor;
+
+	if (!is_vdso && (*binary->path != '/' || is_anonymous(binary->path)))
+		return -1;
+	*path = binary->path;
+	descriptor = is_vdso ? open_same_vdso(binary) : open_file(binary, path);
+	binary->missing = descriptor < 0;
+	return descriptor;
 }
 
 /* Each binary has a session of its own, in which it lies where it was linked. */

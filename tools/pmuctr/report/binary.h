@@ -10,6 +10,7 @@
 /* Where to look for binaries, debug files and the kernel's symbols; or NULL. */
 extern struct search_places {
 	const char *root;
+	const char *beside; /* the sample file's folder */
 	const char *debug_folder;
 	const char *kallsyms;
 } search_places;
@@ -35,6 +36,7 @@ struct binary {
 
 	/* The rest is filled by load_binary(), if the same code is still there. */
 	bool loaded;
+	bool missing; /* it has gone or changed */
 	Dwfl_Module *module;
 	struct symbol *symbols;
 	size_t symbol_count;

@@ -55,6 +55,12 @@ static const struct rule *rule_of(const struct chain *chain, struct site *site)
 
 static struct site *push(struct chain *chain, struct site *site)
 {
+	if (site == &chain->gap && chain->count) {
+		const struct binary *callee =
+			chain->sites[chain->count - 1]->binary;
+
+		chain->gapped_by_binary |= callee && callee->missing;
+	}
 	if (chain->count < MAX_CHAIN)
 		chain->sites[chain->count++] = site;
 	chain->gapped |= site == &chain->gap;
@@ -113,6 +119,41 @@ static struct site *add_link(struct chain *chain, const struct space *space,
 		       site;
 }
 
+static const char *symbol_of(const struct site *site)
+{
+	const struct symbol *symbol =
+		site->binary ? find_symbol(site->binary, site->address) : NULL;
+
+	return symbol ? symbol->name : "";
+}
+
+/*
+ * Whether the outermost of two or more sites is the C library's call of main() or
+ * of a thread's function. That has no frame on x86, so a whole chain ends there.
+ * A stripped library has no name for it, and a stripped program none for main().
+ */
+static bool has_reached_start(const struct chain *chain)
+{
+	const struct site *last = chain->sites[chain->count - 1];
+	const char *callee = symbol_of(chain->sites[chain->count - 2]);
+	const char *library = last->binary ? last->binary->name : "";
+
+	if (!strcmp(callee, "main") || !strcmp(symbol_of(last), "start_thread"))
+		return true;
+	return (!chain->in_first_thread || !*callee) &&
+	       (!strncmp(library, "libc.", 5) ||
+		!strncmp(library, "libc-", 5) ||
+		!strncmp(library, "libpthread", 10));
+}
+
+/* Whether its frame pointer may be any data, as in a library that calls back. */
+static bool breaks_chain(const struct chain *chain, struct site *site)
+{
+	const struct rule *rule = rule_of(chain, site);
+
+	return rule && !rule->has_frame && !rule->is_outermost;
+}
+
 /* @callers is what the frame pointers gave, past the address of @site. */
 static void add_user(struct chain *chain, const struct space *space,
 		     struct site *site, struct unwinding *state,
@@ -122,6 +163,7 @@ static void add_user(struct chain *chain, const struct space *space,
 
 	while ((rule = rule_of(chain, site)) && chain->count < MAX_CHAIN) {
 		struct site *caller;
+		bool in_chain;
 
 		if (rule->is_outermost)
 			return;
@@ -129,25 +171,27 @@ static void add_user(struct chain *chain, const struct space *space,
 			break;
 		if (!state->address)
 			return;
-		if (state->address == peek(chain, callers)) {
-			struct cursor rest = callers;
-
-			/* All stacks end where the frames do, deep or shallow. */
-			take_u64(&rest);
-			if (rule->has_frame &&
-			    !find_mapping(space, peek(chain, rest)))
-				break;
-			callers = rest;
-		}
+		in_chain = state->address == peek(chain, callers);
+		if (in_chain)
+			take_u64(&callers);
 		caller = find_site(chain, space,
 				   state->address - !rule->is_signal);
 		if (!caller->binary)
 			break;
 		site = push(chain, caller);
+		/* A whole stack ends where its frames do, deep or shallow. */
+		if (chain->by_frames &&
+		    !find_mapping(space, peek(chain, callers)) &&
+		    (has_reached_start(chain) || (in_chain && rule->has_frame &&
+						  !breaks_chain(chain, site))))
+			return;
 	}
 	if (!rule)
 		site = add_link(chain, space, site, link_of(state), callers);
-	if (!add_callers(chain, space, site, callers) && site->binary)
+	if (add_callers(chain, space, site, callers) ?
+		    breaks_chain(chain, chain->sites[chain->count - 1]) &&
+			    !has_reached_start(chain) :
+		    site->binary != NULL)
 		push(chain, &chain->gap);
 }
 
@@ -195,7 +239,9 @@ void follow_chain(struct chain *chain, const struct sample *sample)
 	uint64_t address;
 
 	chain->count = 0;
-	chain->gapped = false;
+	chain->gapped = chain->gapped_by_binary = false;
+	chain->by_frames = !sample->event->attr.exclude_callchain_user;
+	chain->in_first_thread = sample->tid == sample->pid;
 	add_kernel(chain, sample, &addresses);
 	begin_unwinding(chain->machine, sample, &state);
 	address = take_u64(&addresses) ?: state.address;

@@ -29,6 +29,9 @@ struct chain {
 	struct site *sites[MAX_CHAIN];
 	int count;
 	bool gapped;
+	bool gapped_by_binary;
+	bool by_frames; /* it has a chain of frame pointers */
+	bool in_first_thread;
 };
 
 struct chain *create_chain(const struct sample_file *file,

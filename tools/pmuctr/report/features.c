@@ -68,6 +68,11 @@ static void read_event_names(struct sample_file *file, struct cursor *section)
 	}
 }
 
+static void read_holes(struct sample_file *file, struct cursor *section)
+{
+	take_bytes(section, &file->holes, sizeof(file->holes));
+}
+
 static const struct {
 	enum feature feature;
 	const char *damage;
@@ -81,6 +86,8 @@ static const struct {
 	  read_command_line },
 	{ FEATURE_EVENT_NAMES, "the events' names are cut short or garbled",
 	  read_event_names },
+	{ FEATURE_HOLES, "its note of missing samples is cut short",
+	  read_holes },
 };
 
 /* The section of @feature, by the table at @table; overrun if either is lost. */
@@ -90,9 +97,8 @@ static struct cursor read_feature(const struct sample_file *file,
 	struct file_section place = { table, sizeof(place) };
 	struct cursor entry;
 
-	place.offset +=
-		sizeof(place) * __builtin_popcountll(file->header.features[0] &
-						     ((1ULL << feature) - 1));
+	for (int before = 0; before < (int)feature; before++)
+		place.offset += sizeof(place) * has_feature(file, before);
 	entry = read_section(file, place);
 	if (entry.overrun || entry.left < sizeof(place))
 		return entry;

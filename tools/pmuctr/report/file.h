@@ -15,6 +15,7 @@ struct sampled_event {
 	struct node *tree; /* of its stacks; NULL while it has none */
 	uint64_t samples;
 	uint64_t gapped; /* samples whose callers are not all known */
+	uint64_t gapped_by_binary; /* of those, for one that has gone or changed */
 };
 
 struct sample_file {
@@ -30,6 +31,7 @@ struct sample_file {
 	struct table build_id_of_path; /* the owner is an interned text */
 	const char *arch; /* as uname gives it */
 	const char *command; /* NULL if the file does not say */
+	struct holes holes;
 };
 
 struct record {
@@ -57,7 +59,7 @@ struct cursor read_section(const struct sample_file *file,
 
 static inline bool has_feature(const struct sample_file *file, int feature)
 {
-	return file->header.features[0] >> feature & 1;
+	return file->header.features[feature / 64] >> feature % 64 & 1;
 }
 
 #endif

@@ -78,6 +78,7 @@ struct labels label_address(struct binary *binary, uint64_t address,
 			.name = frames[i].function ?:
 					stand_in(binary, frames[i].start, key),
 			.binary = binary,
+			.file = frames[i].home,
 			.number = frames[i].start,
 			.kind = i ? OF_INLINED_CODE : OF_CODE,
 		};

@@ -16,7 +16,7 @@ enum sort_key {
 struct label {
 	const char *name;
 	const struct binary *binary; /* NULL for a thread, or for no code */
-	const char *file; /* with BY_LINE, if there is one */
+	const char *file; /* with BY_LINE the line's, else inlined code's home */
 	uint64_t number; /* the line, the thread, or else the address */
 	enum label_kind {
 		OF_CODE,

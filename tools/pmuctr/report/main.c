@@ -2,8 +2,10 @@
 /* The program behind 'pmuctr report'. */
 #include <errno.h>
 #include <inttypes.h>
+#include <libgen.h>
 
 #include "pmuctr/report/stacks.h"
+#include "pmuctr/samples/holes.h"
 
 /* Below this share, missing callers are not worth a warning. */
 #define NOTABLE_PERCENT 5
@@ -125,6 +127,15 @@ static void write_svg(const struct request *request,
 		close_output(out, request->svg);
 }
 
+static const char *cure_for_gaps(const struct sampled_event *event)
+{
+	if (event->gapped_by_binary > event->gapped / 2)
+		return "they cannot be found without the binaries named above";
+	return event->attr.sample_type & PERF_SAMPLE_STACK_USER ?
+		       "copy more of the stack, as with --call-graph dwarf,32768" :
+		       "record with --call-graph dwarf, or compile with -fno-omit-frame-pointer";
+}
+
 static void show(const struct request *request,
 		 const struct sampled_event *event)
 {
@@ -139,10 +150,7 @@ static void show(const struct request *request,
 	if (gapped >= NOTABLE_PERCENT)
 		warn_user(
 			"%.0f%% of the samples lack some callers, whose totals are short; %s",
-			gapped,
-			event->attr.sample_type & PERF_SAMPLE_STACK_USER ?
-				"copy more of the stack, as with --call-graph dwarf,32768" :
-				"record with --call-graph dwarf, or compile with -fno-omit-frame-pointer");
+			gapped, cure_for_gaps(event));
 }
 
 static void show_events(const struct request *request)
@@ -188,8 +196,10 @@ static int run(int argc, char **argv)
 	request.view.threads_only = request.view.key == BY_THREAD &&
 				    !request.svg && !request.folded;
 	open_sample_file(&request.file);
+	search_places.beside = dirname(format_text("%s", request.file.path));
 	read_history(&request.file, &history);
 	build_trees(&request.file, &history, &request.view);
+	tell_of_holes(&request.file.holes);
 	show_events(&request);
 	if (history.lost)
 		warn_user(

@@ -129,9 +129,14 @@ static const char *name_of(Dwarf_Die *function, const char *symbol)
 {
 	const char *name = text_of(function, DW_AT_name);
 	const char *demangled = symbol ? demangle(symbol) : NULL;
+	const char *region = name ? strstr(name, "_._omp_fn.") : NULL;
 
 	if (demangled && (!name || strpbrk(demangled, ":(")))
 		return demangled;
+	/* gfortran names a parallel region after its procedure's symbol. */
+	if (region && region > name && region[-1] != '_')
+		return intern_format("%.*s%s", (int)(region - name), name,
+				     region + 1);
 	return name ? intern_text(name) : NULL;
 }
 
@@ -139,6 +144,64 @@ static void set_line(struct source_frame *frame, const char *file, int line)
 {
 	frame->file = file && line ? intern_text(file) : NULL;
 	frame->line = line;
+}
+
+/* Moves @die to the entry that its attribute @name refers to. */
+static bool follow(Dwarf_Die *die, unsigned int name)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_formref_die(dwarf_attr_integrate(die, name, &attribute),
+				 die);
+}
+
+/* dwarf_decl_file() of elfutils 0.188 does not know split DWARF. */
+static const char *declared_at(Dwarf_Die *die)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Files *files;
+	Dwarf_Word index;
+	const char *file;
+	Dwarf_Die unit;
+	int line;
+
+	if (dwarf_decl_line(die, &line) ||
+	    dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_file,
+						 &attribute),
+			    &index) ||
+	    !dwarf_cu_die(attribute.cu, &unit, NULL, NULL, NULL, NULL, NULL,
+			  NULL) ||
+	    dwarf_getsrcfiles(&unit, &files, NULL))
+		return NULL;
+	file = dwarf_filesrc(files, index, NULL, NULL);
+	return file ? intern_format("%s:%d", basename(file), line) : NULL;
+}
+
+/* A lambda is declared where the class is that its first parameter points to. */
+static const char *home_of(Dwarf_Die die)
+{
+	const char *home = declared_at(&die);
+
+	if (home || !follow(&die, DW_AT_object_pointer))
+		return home;
+	for (int i = 0; !home && i < MAX_NESTING && follow(&die, DW_AT_type);
+	     i++)
+		home = declared_at(&die);
+	return home;
+}
+
+/* gcc gives a lambda or a local class's method only a name such as operator(). */
+static struct source_frame describe_inlined(Dwarf_Die *call)
+{
+	const char *symbol = text_of(call, DW_AT_linkage_name);
+	struct source_frame frame = { .function = name_of(call, symbol),
+				      .home = home_of(*call) };
+
+	if (!symbol && frame.function && frame.home &&
+	    dwarf_hasattr_integrate(call, DW_AT_object_pointer))
+		frame.function =
+			intern_format("%s [%s]", frame.function, frame.home);
+	return frame;
 }
 
 static int add_inlined(const struct span *function, uint64_t address,
@@ -157,10 +220,7 @@ static int add_inlined(const struct span *function, uint64_t address,
 				       number_of(&scope, DW_AT_call_file), NULL,
 				       NULL),
 			 (int)number_of(&scope, DW_AT_call_line));
-		frames[count++] = (struct source_frame){
-			.function = name_of(&scope,
-					    text_of(&scope, DW_AT_linkage_name))
-		};
+		frames[count++] = describe_inlined(&scope);
 	}
 	return count;
 }

@@ -11,6 +11,8 @@
 struct source_frame {
 	const char *function; /* NULL if it has no symbol */
 	uint64_t start; /* of the symbol, which tells namesakes apart */
+	const char *
+		home; /* if inlined, "file:line" of its declaration does that */
 	const char *file; /* NULL if there is no line */
 	int line;
 };

@@ -103,6 +103,7 @@ static void visit(struct record *record, void *data)
 		follow_chain(builder->chain, &sample);
 		node = find_end(builder, node);
 		event->gapped += builder->chain->gapped;
+		event->gapped_by_binary += builder->chain->gapped_by_binary;
 	}
 	event->samples++;
 	node->samples++;

@@ -9,10 +9,10 @@ static int by_start_and_rank(const void *first, const void *second)
 {
 	const struct symbol *a = first, *b = second;
 
-	return COMPARE(a->start, b->start)				   ?:
-		       COMPARE(b->rank, a->rank)			   ?:
-		       COMPARE(strspn(a->name, "_"), strspn(b->name, "_")) ?:
-		       COMPARE(strlen(a->name), strlen(b->name))	   ?:
+	return COMPARE(a->start, b->start)				     ?:
+		       COMPARE(b->rank, a->rank)			     ?:
+		       COMPARE(strspn(a->name, "_"), strspn(b->name, "_"))   ?:
+		       COMPARE(strcspn(a->name, "@"), strcspn(b->name, "@")) ?:
 		       strcmp(a->name, b->name);
 }
 

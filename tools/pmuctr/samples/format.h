@@ -40,6 +40,14 @@ enum feature {
 	FEATURE_EVENT_NAMES = 12,
 	FEATURE_FOLDER = 24,
 	FEATURE_COMPRESSED = 27,
+	/* Ours. perf passes over it; Android's simpleperf has those from 128. */
+	FEATURE_HOLES = 224,
+};
+
+/* The section of FEATURE_HOLES. */
+struct holes {
+	uint64_t causes; /* PMUCTR_STATUS_* */
+	uint64_t waited; /* nanoseconds without the counter */
 };
 
 /* Records that the recorder makes, not the kernel. */
