@@ -77,7 +77,7 @@ TEST_F(system, processor_is_the_one_that_the_kernel_sees)
 	EXPECT_EQ(!!strstr(cpuinfo("flags"), "hypervisor"), info->virtualized);
 #elif defined(__riscv)
 	EXPECT_EQ(cpuinfo_number("mvendorid"), info->vendor);
-	EXPECT_TRUE(text_has(info->model_string, cpuinfo("marchid")));
+	EXPECT_NE(NULL, strstr(info->model_string, cpuinfo("marchid")));
 	EXPECT_EQ(0, strncmp(info->vendor_string, "RISC", 4));
 #else
 	EXPECT_EQ(cpuinfo_number("CPU implementer"), info->vendor);
