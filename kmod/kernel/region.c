@@ -4,6 +4,7 @@
  * to the end's first, the path must depend on nothing but whether interrupts
  * were off, or the calibration would not hold. Hence the raw_ calls.
  */
+#include <linux/jhash.h>
 #include <linux/string.h>
 
 #include "kernel/survey.h"
@@ -16,29 +17,38 @@ EXPORT_SYMBOL_GPL(pmuctr_kernel_regions_on);
 DEFINE_PER_CPU(struct pmuctr_station *, pmuctr_station);
 static DEFINE_PER_CPU(u64, tokens_issued);
 
-/* It cannot wait for a name that is half written, and so may add that again. */
+/*
+ * All CPUs meet a hot site at once, and none can wait for a name that is half
+ * written. So a name takes its place by its hash, which stands for it until then.
+ */
 static noinline unsigned int find_row(struct pmuctr_survey *survey,
 				      const char *text)
 {
-	unsigned int i, count = atomic_read(&survey->name_count);
+	u32 hash = jhash(text, strlen(text), 0) | 1;
+	unsigned int i;
 
-	for (i = survey->request.function_count; i < count; i++)
-		/* Pairs with the release below. */
-		if (smp_load_acquire(&survey->names[i].ready) &&
-		    !strcmp(survey->names[i].text, text))
+	for (i = survey->request.function_count; i < PMUCTR_SURVEY_MAX_REGIONS;
+	     i++) {
+		struct pmuctr_name *name = &survey->names[i];
+		u32 found = READ_ONCE(name->hash);
+
+		if (!found)
+			found = cmpxchg(&name->hash, 0, hash);
+		if (!found) {
+			/* A copy, as the site's module may go before the read. */
+			strscpy(name->text, text, sizeof(name->text));
+			/* Whoever sees this finds the text. */
+			smp_store_release(&name->ready, true);
+			atomic_inc(&survey->name_count);
 			return FIRST_ROW + i;
-
-	i = atomic_fetch_add_unless(&survey->name_count, 1,
-				    PMUCTR_SURVEY_MAX_REGIONS);
-	if (i == PMUCTR_SURVEY_MAX_REGIONS) {
-		atomic_or(PMUCTR_SURVEY_MISSED_NAMES, &survey->status);
-		return ROWS;
+		}
+		/* Pairs with the release above. */
+		if (found == hash && (!smp_load_acquire(&name->ready) ||
+				      !strcmp(name->text, text)))
+			return FIRST_ROW + i;
 	}
-	/* A copy, as the site's module may go before the survey is read. */
-	strscpy(survey->names[i].text, text, sizeof(survey->names[i].text));
-	/* Whoever sees this finds the text. */
-	smp_store_release(&survey->names[i].ready, true);
-	return FIRST_ROW + i;
+	atomic_or(PMUCTR_SURVEY_MISSED_NAMES, &survey->status);
+	return ROWS;
 }
 
 /* Returns the site's row, or ROWS if there was no room for its name. */

@@ -57,6 +57,7 @@ struct pmuctr_station {
 };
 
 struct pmuctr_name {
+	u32 hash; /* of a region's; 0 while the place is free */
 	bool ready;
 	char text[PMUCTR_SURVEY_NAME_SIZE];
 	u64 missed; /* by a function's probe */

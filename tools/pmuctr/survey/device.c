@@ -165,6 +165,7 @@ static void collect_region(struct survey *survey, unsigned int region)
 {
 	bool per_cpu = survey->request->breakdown == PER_CPU;
 	struct pmuctr_survey_read row = { .region = region };
+	int first = survey->finding_count;
 	struct finding *finding = NULL;
 	long long unmeasured = 0;
 
@@ -190,36 +191,9 @@ static void collect_region(struct survey *survey, unsigned int region)
 		add_sums(&finding->undisturbed, &row.undisturbed);
 		add_sums(&finding->disturbed, &row.disturbed);
 	}
-	finding = finding ?: add_finding(survey, &row, -1);
-	finding->unmeasured = unmeasured + (long long)row.missed;
-}
-
-/* Makes one finding of those that the module had twice. */
-static void sort_findings(struct survey *survey)
-{
-	struct finding *all = survey->findings, *first = NULL;
-	int count = 0;
-
-	if (all)
-		qsort(all, survey->finding_count, sizeof(*all),
-		      compare_findings);
-	for (int i = 0; i < survey->finding_count; i++) {
-		struct finding next = all[i];
-
-		if (count && !compare_findings(&all[count - 1], &next)) {
-			add_sums(&all[count - 1].undisturbed,
-				 &next.undisturbed);
-			add_sums(&all[count - 1].disturbed, &next.disturbed);
-		} else {
-			all[count] = next;
-			all[count++].unmeasured = 0;
-		}
-		if (!first || strcmp(first->name, next.name) != 0 ||
-		    first->is_function != next.is_function)
-			first = &all[count - 1];
-		first->unmeasured += next.unmeasured;
-	}
-	survey->finding_count = count;
+	if (!finding)
+		add_finding(survey, &row, -1);
+	survey->findings[first].unmeasured = unmeasured + (long long)row.missed;
 }
 
 void stop_survey(struct survey *survey)
@@ -228,6 +202,8 @@ void stop_survey(struct survey *survey)
 		die("cannot stop counting: %s", strerror(errno));
 	for (unsigned int i = 0; i < survey->results.region_count; i++)
 		collect_region(survey, i);
-	sort_findings(survey);
+	if (survey->findings)
+		qsort(survey->findings, survey->finding_count,
+		      sizeof(*survey->findings), compare_findings);
 	close(survey->device);
 }
