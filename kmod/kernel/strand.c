@@ -43,7 +43,8 @@ static void leave_handler(struct pmuctr_station *station)
 	shift(station, pmuctr_running_strand(station), -1);
 }
 
-static void note_nmi(struct pmuctr_station *station)
+/* For a handler whose counts cannot be taken off. */
+static void note_intruder(struct pmuctr_station *station)
 {
 	pmuctr_running_strand(station)->interruptions++;
 }
@@ -57,7 +58,7 @@ static __always_inline void follow(void (*step)(struct pmuctr_station *))
 	raw_local_irq_save(flags);
 	station = raw_cpu_read(pmuctr_station);
 	if (station && READ_ONCE(station->busy)) {
-		note_nmi(station);
+		note_intruder(station);
 	} else if (station) {
 		pmuctr_station_enter(station);
 		step(station);
@@ -129,9 +130,10 @@ static void on_irq_exit(void *unused, int irq, struct irqaction *action,
 	follow(leave_handler);
 }
 
+/* On PREEMPT_RT a softirq is part of a task, and can be switched out. */
 static void on_softirq_entry(void *unused, unsigned int vector)
 {
-	follow(enter_handler);
+	follow(IS_ENABLED(CONFIG_PREEMPT_RT) ? note_intruder : enter_handler);
 }
 
 static void on_softirq_exit(void *unused, unsigned int vector)
@@ -152,19 +154,17 @@ static void on_vector_exit(void *unused, int vector)
 /* x86 tells of an NMI's handlers only once each has run. */
 static void on_nmi(void *unused, void *handler, s64 nanoseconds, int handled)
 {
-	follow(note_nmi);
+	follow(note_intruder);
 }
-
-/* On PREEMPT_RT a softirq is part of a task, and can be switched out. */
-#define UNLESS_RT(probe) (IS_ENABLED(CONFIG_PREEMPT_RT) ? NULL : probe)
 
 /* An exit's probe comes on before its entry's, and goes off after it. */
 static struct pmuctr_hook hooks[] = {
 	{ "sched_switch", on_switch },
 	{ "irq_handler_exit", on_irq_exit },
 	{ "irq_handler_entry", on_irq_entry },
-	{ "softirq_exit", UNLESS_RT(on_softirq_exit) },
-	{ "softirq_entry", UNLESS_RT(on_softirq_entry) },
+	{ "softirq_exit",
+	  IS_ENABLED(CONFIG_PREEMPT_RT) ? NULL : on_softirq_exit },
+	{ "softirq_entry", on_softirq_entry },
 	/* The rest are x86's. */
 	{ "nmi_handler", on_nmi },
 	{ "local_timer_exit", on_vector_exit },

@@ -57,6 +57,15 @@ inner_regions_cost_the_outer_nothing() {
 	always 40 outer
 }
 
+# A few may be left to ksoftirqd.  Only PREEMPT_RT leaves the tasklet's 10,000 in.
+a_softirq_disturbs() {
+	survey -e instructions -- client softirq 100
+	cat csv
+	between 90 100 "$(sums softirq disturbed executions)"
+	[ "$PMUCTR_KERNEL" = rt ] ||
+		between 1 "$residue" "$(sums softirq disturbed least)"
+}
+
 each_cpu_is_shown_apart() {
 	work='taskset 1 client ten 30; taskset 2 client ten 50'
 	survey -A -e instructions -- sh -c "$work"
@@ -145,9 +154,9 @@ mistakes_are_refused() {
 
 check_each ten_reads_ten_under_a_storm ten_million_stay_within_a_bound
 sed 's/^/# /' /tmp/long
-check_each inner_regions_cost_the_outer_nothing each_cpu_is_shown_apart \
-	derived_events_and_user_space_count_at_once regions_outlive_their_modules \
-	the_example_counts_with_a_set a_cpu_may_come_during_a_survey \
-	what_never_ends_is_unmeasured too_many_names_are_reported \
-	each_format_has_the_counts mistakes_are_refused
+check_each inner_regions_cost_the_outer_nothing a_softirq_disturbs \
+	each_cpu_is_shown_apart derived_events_and_user_space_count_at_once \
+	regions_outlive_their_modules the_example_counts_with_a_set \
+	a_cpu_may_come_during_a_survey what_never_ends_is_unmeasured \
+	too_many_names_are_reported each_format_has_the_counts mistakes_are_refused
 finish

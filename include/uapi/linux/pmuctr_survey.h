@@ -15,7 +15,8 @@
  * An execution is disturbed if an interrupt, a softirq, an NMI or a switch comes
  * during it. What ran between the tracepoints of a handler's entry and exit, and
  * from the task's switch out to its switch in, is taken off too. The way to and
- * from those tracepoints stays in, and so does an NMI on x86.
+ * from those tracepoints stays in, as do an NMI on x86 and a softirq on
+ * PREEMPT_RT.
  */
 #ifndef _UAPI_LINUX_PMUCTR_SURVEY_H
 #define _UAPI_LINUX_PMUCTR_SURVEY_H
@@ -103,7 +104,7 @@ struct pmuctr_survey_sums {
 
 /**
  * struct pmuctr_survey_read - fetch one region's sums on one CPU
- * @region: its index. A name may come twice, if two CPUs met it at once.
+ * @region: its index
  * @cpu: the CPU
  * @name: result, ended by a zero byte
  * @begun: result, the executions that began here. Those that are in no CPU's sums

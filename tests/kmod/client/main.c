@@ -17,6 +17,7 @@ static const struct {
 	{ "nest", job_nest },
 	{ "long", job_long },
 	{ "sleep", job_sleep },
+	{ "softirq", job_softirq },
 	{ "unended", job_unended },
 	{ "names", job_names },
 	{ "function", job_function },

@@ -2,6 +2,7 @@
 /* Regions of known lengths. Most jobs take the number of executions. */
 #include <linux/delay.h>
 #include <linux/hrtimer.h>
+#include <linux/interrupt.h>
 #include <linux/sched.h>
 #include <linux/smp.h>
 #include <linux/version.h>
@@ -140,6 +141,28 @@ int job_sleep(s64 milliseconds, s64 *result)
 	pmuctr_kernel_begin(&execution, "sleep");
 	msleep(milliseconds);
 	pmuctr_kernel_end(&execution);
+	return 0;
+}
+
+static void run_tasklet(struct tasklet_struct *unused)
+{
+	TEN_THOUSAND();
+}
+
+/* Executions in which the task itself serves a softirq, with no interrupt. */
+int job_softirq(s64 count, s64 *result)
+{
+	static DECLARE_TASKLET(tasklet, run_tasklet);
+	PMUCTR_KERNEL_EXECUTION(execution);
+
+	while (count--) {
+		local_bh_disable();
+		tasklet_schedule(&tasklet);
+		pmuctr_kernel_begin(&execution, "softirq");
+		local_bh_enable();
+		pmuctr_kernel_end(&execution);
+		tasklet_kill(&tasklet);
+	}
 	return 0;
 }
 
