@@ -77,8 +77,8 @@ static noinline int start(struct pmuctr_session *session,
 			fetch_events(&request, &placement);
 	if (error)
 		return error;
-	survey =
-		kvzalloc(struct_size(survey, stations, nr_cpu_ids), GFP_KERNEL);
+	survey = kvzalloc(struct_size(survey, stations, nr_cpu_ids),
+			  GFP_KERNEL_ACCOUNT);
 	if (!survey)
 		return -ENOMEM;
 	survey->request = request;

@@ -14,24 +14,22 @@ static DEFINE_MUTEX(survey_lock);
 static struct pmuctr_survey *running;
 static enum cpuhp_state hotplug_state;
 
-/* A CPU that comes back keeps its sums. */
-static struct pmuctr_station *station_for(struct pmuctr_survey *survey,
-					  unsigned int cpu)
+/* Not in the CPU's worker, whose cgroup would pay. A CPU that returns keeps its sums. */
+static void prepare_station(struct pmuctr_survey *survey, unsigned int cpu)
 {
 	struct pmuctr_station *station =
 		survey->stations[cpu] ?:
-			kvzalloc_node(sizeof(*station), GFP_KERNEL,
+			kvzalloc_node(sizeof(*station), GFP_KERNEL_ACCOUNT,
 				      cpu_to_node(cpu));
 
 	if (!station)
-		return NULL;
+		return;
 	survey->stations[cpu] = station;
 	station->survey = survey;
 	station->set = survey->set;
 	station->event_count = survey->request.event_count;
 	station->depth = 0;
 	station->strands[0].open = 0;
-	return station;
 }
 
 /* In a thread that is bound to the CPU. */
@@ -39,7 +37,7 @@ static long join(void *argument)
 {
 	struct pmuctr_survey *survey = argument;
 	struct pmuctr_station *station =
-		station_for(survey, raw_smp_processor_id());
+		survey->stations[raw_smp_processor_id()];
 
 	/* An interrupt must find the station ready. */
 	barrier();
@@ -59,7 +57,10 @@ static void leave(void *unused)
 
 static int cpu_online_callback(unsigned int cpu)
 {
-	return running ? join(running) : 0;
+	if (!running)
+		return 0;
+	prepare_station(running, cpu);
+	return join(running);
 }
 
 static int cpu_offline_callback(unsigned int cpu)
@@ -74,11 +75,14 @@ static void set_running(struct pmuctr_survey *survey)
 
 	cpus_read_lock();
 	running = survey;
-	if (survey)
-		for_each_online_cpu(cpu)
+	if (survey) {
+		for_each_online_cpu(cpu) {
+			prepare_station(survey, cpu);
 			work_on_cpu(cpu, join, survey);
-	else
+		}
+	} else {
 		on_each_cpu(leave, NULL, true);
+	}
 	cpus_read_unlock();
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The module's memory is charged to the cgroup of whoever asked for it. */
+#include <linux/pmuctr_survey.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 
@@ -11,6 +12,7 @@
 #define OPENERS 24
 #define CONTEXTS 16
 #define CHILDREN 100
+#define SURVEYS 4
 /* A slot holds at least a count, a period and a code for each event. */
 #define LEAST_PER_SLOT (PMUCTR_MAX_EVENTS * 3 * 8)
 
@@ -81,6 +83,40 @@ TEST_F(cgroup, pays_for_contexts)
 	EXPECT_GE(slab_bytes() - before, OPENERS * CONTEXTS * LEAST_PER_SLOT);
 	for (int i = 0; i < OPENERS; i++)
 		end_worker(openers[i]);
+}
+
+/* Each descriptor keeps its sums, to be read. */
+static void job_survey(uint64_t count)
+{
+	struct pmuctr_event event = usual_event(0);
+	struct pmuctr_survey_start start = { .flags = PMUCTR_SURVEY_REGIONS,
+					     .event_count = 1,
+					     .value_count = 1,
+					     .events = (uintptr_t)&event };
+	struct pmuctr_survey_stop stop;
+
+	while (count--) {
+		int descriptor = open_device();
+
+		MUST(!request(descriptor, PMUCTR_IOC_SURVEY_START, &start));
+		MUST(!request(descriptor, PMUCTR_IOC_SURVEY_STOP, &stop));
+	}
+}
+
+TEST_F(cgroup, pays_for_surveys)
+{
+	const long least_per_cpu = 2 * sizeof(struct pmuctr_survey_sums) *
+				   PMUCTR_SURVEY_MAX_REGIONS;
+	struct worker *surveyor = start_process();
+	long before, after;
+
+	worker_call(surveyor, job_join, 0);
+	MUST(read_setting(PAYER "/memory.current", &before));
+	worker_call(surveyor, job_survey, SURVEYS);
+	MUST(read_setting(PAYER "/memory.current", &after));
+	EXPECT_GE(after - before,
+		  least_per_cpu * SURVEYS * machine_cpu_count());
+	end_worker(surveyor);
 }
 
 static pid_t *keeper;
