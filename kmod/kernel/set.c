@@ -74,6 +74,7 @@ static int start(struct pmuctr_set *set, struct task_struct *task,
 	set->everywhere = placement->everywhere;
 	error = pmuctr_program_of_kernel(program, placement->events,
 					 placement->count);
+	placement->refused = program->event_count;
 	if (task)
 		error = error ?: start_seat(set, task, 0, program, placement);
 	else
