@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Suspend and deep idle, in which a PMU forgets everything. */
+/* Suspend and deep idle, in which a PMU forgets everything; and shutdown. */
 #include <linux/cpu_pm.h>
 #include <linux/platform_device.h>
 #include <linux/pm.h>
@@ -54,7 +54,17 @@ static int __maybe_unused resume(struct device *device)
 static const struct dev_pm_ops sleep_ops = { SET_NOIRQ_SYSTEM_SLEEP_PM_OPS(
 	suspend, resume) };
 
+/*
+ * A kernel set may be open to the end. kexec resets no PMU, so the next kernel
+ * would take its counters for firmware's.
+ */
+static void shut_down(struct platform_device *device)
+{
+	on_each_cpu(pmuctr_cpu_sleep, NULL, true);
+}
+
 static struct platform_driver sleep_driver = {
+	.shutdown = shut_down,
 	.driver = {
 		.name = KBUILD_MODNAME,
 		.pm = &sleep_ops,
