@@ -131,6 +131,7 @@ static const struct model {
 struct written {
 	unsigned long numbers;
 	u64 value[REGISTERS];
+	u64 kept[REGISTERS]; /* what a read gave after the write */
 	u64 found[REGISTERS];
 };
 
@@ -200,12 +201,15 @@ static bool second_load(unsigned int number, u64 value)
 	if (!__test_and_set_bit(number, &ours->numbers)) {
 		ours->found[number] = x86_read_msr(registers[number].msr);
 		ours->value[number] = ours->found[number];
+		ours->kept[number] = ours->found[number];
 	}
 	if (ours->value[number] == value)
 		return true;
 	if (wrmsrq_safe(registers[number].msr, value))
 		return false;
 	ours->value[number] = value;
+	/* Linux's masks span many models. A bit that reads as 0 is no intruder. */
+	ours->kept[number] = x86_read_msr(registers[number].msr);
 	return true;
 }
 
@@ -218,7 +222,7 @@ u64 second_used_by(u64 select)
 
 static bool is_intact(const struct written *ours, unsigned int number)
 {
-	return x86_read_msr(registers[number].msr) == ours->value[number];
+	return x86_read_msr(registers[number].msr) == ours->kept[number];
 }
 
 bool seconds_are_intact(void)
