@@ -15,6 +15,36 @@ static inline void vm_flags_mod(struct vm_area_struct *vma, vm_flags_t set,
 }
 #endif
 
+#ifdef HAVE_KMEMCG_PAGE_TYPE
+/*
+ * The kernel's own refuse a page that a cgroup pays for. These take no reference,
+ * so the caller keeps one for as long as the mapping lasts.
+ */
+static inline int map_page_frame(struct vm_area_struct *vma,
+				 unsigned long address, struct page *page)
+{
+	return remap_pfn_range(vma, address, page_to_pfn(page), PAGE_SIZE,
+			       vma->vm_page_prot);
+}
+
+static inline int map_page_frames(struct vm_area_struct *vma,
+				  unsigned long address, struct page **pages,
+				  unsigned long *left)
+{
+	for (; *left; --*left, address += PAGE_SIZE) {
+		int error = map_page_frame(vma, address, *pages++);
+
+		if (error)
+			return error;
+		cond_resched();
+	}
+	return 0;
+}
+
+#define vm_insert_page map_page_frame
+#define vm_insert_pages map_page_frames
+#endif
+
 #if defined(CONFIG_MEMCG) && !defined(HAVE_EXPORT_int_active_memcg)
 /* The kernel's own does not link. We call it in tasks only. */
 static inline struct mem_cgroup *set_task_memcg(struct mem_cgroup *memcg)

@@ -30,6 +30,12 @@ enum cpuhp_state test = CPUHP_AP_SCHED_WAIT_EMPTY;
 typeof(get_kretprobe) *test;
 #endif
 
+#ifdef TEST_KMEMCG_PAGE_TYPE
+/* 5.11: a page that a cgroup pays for no longer has a type. */
+#include <linux/mm.h>
+unsigned int test = PG_kmemcg;
+#endif
+
 #ifdef TEST_OPEN_ROOT_MNT
 /* 5.14: file_open_root() takes a path, and this a mount. */
 #include <linux/fs.h>

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "kmod.h"
+#include "ring.h"
 
 #define CGROUPS "/sys/fs/cgroup"
 #define PAYER CGROUPS "/payer"
@@ -117,6 +118,26 @@ TEST_F(cgroup, pays_for_surveys)
 	EXPECT_GE(after - before,
 		  least_per_cpu * SURVEYS * machine_cpu_count());
 	end_worker(surveyor);
+}
+
+static void job_map(uint64_t unused)
+{
+	static struct recording recording;
+	struct context own;
+
+	open_self(&own);
+	open_recording(&recording);
+	recording.rings[machine_cpu(0)]->tail = 0;
+}
+
+/* Linux 5.10 marks such pages in a way that the usual calls refuse to map. */
+TEST_F(cgroup, can_map_the_pages_that_it_pays_for)
+{
+	struct worker *process = start_process();
+
+	worker_call(process, job_join, 0);
+	worker_call(process, job_map, 0);
+	end_worker(process);
 }
 
 static pid_t *keeper;
