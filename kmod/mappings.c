@@ -130,13 +130,15 @@ static bool take_scan(struct pmuctr_backlog *backlog, struct scan *scan)
 	return found;
 }
 
+/* A later scan queues this anew, and so cannot keep a flush waiting for ever. */
 static void work_off(struct work_struct *work)
 {
 	struct pmuctr_backlog *backlog =
 		container_of(work, struct pmuctr_backlog, work);
+	unsigned int left = READ_ONCE(backlog->count);
 	struct scan scan;
 
-	while (take_scan(backlog, &scan)) {
+	while (left-- && take_scan(backlog, &scan)) {
 		mmap_read_lock(scan.mm);
 		while (!scan_some(backlog->recorder, &scan, backlog->path))
 			cond_resched();
@@ -204,7 +206,7 @@ static bool may_execute(unsigned long protection)
 	       current->personality & READ_IMPLIES_EXEC;
 }
 
-/* An error is no address, so nothing is found there. */
+/* An mprotect that fails may have changed a part of its range. */
 static noinline void look_after_call(int call, struct pt_regs *regs,
 				     unsigned long result)
 {
@@ -212,6 +214,8 @@ static noinline void look_after_call(int call, struct pt_regs *regs,
 	struct pmuctr_range range = { result & word, (result & word) + 1 };
 	unsigned long arguments[6];
 
+	if (call != __NR_mprotect && IS_ERR_VALUE(result))
+		return;
 	syscall_get_arguments(current, regs, arguments);
 	if (call != __NR_mremap && !may_execute(arguments[2]))
 		return;

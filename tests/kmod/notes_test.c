@@ -178,6 +178,45 @@ TEST(none_is_missed_while_another_thread_holds_the_address_space)
 		EXPECT_NE(NULL, own_mapping(code[i]));
 }
 
+#define MANY_AREAS 400
+
+/* The call fails without waiting for the address space, but is looked after. */
+static void job_keep_asking_for_scans(uint64_t first)
+{
+	for (int i = 0; i < 1000 && !enough; i++)
+		mprotect((char *)first + 1, MANY_AREAS * (size_t)getpagesize(),
+			 PROT_EXEC);
+	enough = true;
+}
+
+TEST(a_stop_waits_for_no_scan_that_comes_after_it)
+{
+	size_t page = getpagesize();
+	char *first =
+		mmap(NULL, MANY_AREAS * page, PROT_EXEC, ANONYMOUS, -1, 0);
+	struct worker *rival = start_thread();
+
+	REQUIRE_ROOT();
+	REQUIRE_CPUS(2);
+	for (int i = 0; i < MANY_AREAS; i += 2)
+		ASSERT_EQ(0, madvise(first + i * page, page, MADV_DONTFORK));
+	worker_call(rival, job_pin, 1);
+	pin_to_cpu(0);
+	/* The worker must hold up neither of us. */
+	become_real_time();
+	MUST(!sched_setscheduler(rival->tid, SCHED_FIFO,
+				 &(struct sched_param){ 1 }));
+	record_cpu(&recording, 0);
+	sample(&recording, sampled_event(PERIOD));
+	worker_begin(rival, job_keep_asking_for_scans, (uintptr_t)first);
+	while (RING_TOTAL(&recording, head) < MANY_AREAS * 100)
+		sleep_ms(1);
+	stop_counts(&recording.context);
+	EXPECT_FALSE(enough);
+	enough = true;
+	worker_finish(rival);
+}
+
 TEST(a_thread_is_told_with_each_name)
 {
 	struct worker *thread;
