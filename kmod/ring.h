@@ -43,7 +43,6 @@ struct pmuctr_writer {
 	u64 untold; /* lost records that no LOST has told of */
 	u64 lost, throttled, waited;
 	u32 cpu;
-	u32 misses; /* overflows in a row that came where no sample can be taken */
 	struct irq_work kick;
 	struct page **pages; /* as they are mapped */
 	struct pmuctr_overflows overflows[PMUCTR_MAX_EVENTS];

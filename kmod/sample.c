@@ -15,7 +15,6 @@
 /* Times the steps in a second, this fits into 64 bits. */
 #define LONGEST_TUNED_PERIOD BIT_ULL(39)
 #define MOST_RETUNING 16
-#define MOST_MISSES 15
 
 struct sample {
 	struct perf_event_header header;
@@ -141,11 +140,6 @@ static noinline void retune(struct pmuctr_slot *slot,
 				      period * MOST_RETUNING);
 }
 
-static u64 step_of(const struct pmuctr_tally *event)
-{
-	return max_t(u64, event->setting.period, event->spacing);
-}
-
 /* Takes the sample that is due, unless there is no @scene, and sets the next. */
 static __always_inline void advance(struct pmuctr_slot *slot,
 				    struct pmuctr_tally *event,
@@ -153,7 +147,7 @@ static __always_inline void advance(struct pmuctr_slot *slot,
 				    const struct pmuctr_scene *scene,
 				    struct pt_regs *regs)
 {
-	u64 period = event->setting.period, weight = step_of(event);
+	u64 period = event->setting.period, weight = pmuctr_sample_step(event);
 	u64 passed = event->count - event->next_overflow;
 	u32 frequency = writer->recorder->options.frequency;
 
@@ -169,7 +163,7 @@ static __always_inline void advance(struct pmuctr_slot *slot,
 	throttle(writer, event, regs);
 	if (frequency && !pmuctr_is_clock(&event->setting))
 		retune(slot, event, weight, frequency);
-	event->next_overflow += passed + step_of(event);
+	event->next_overflow += passed + pmuctr_sample_step(event);
 }
 
 static __always_inline void look(struct pmuctr_scene *scene,
@@ -179,8 +173,7 @@ static __always_inline void look(struct pmuctr_scene *scene,
 	if (likely(user_mode(regs)))
 		*scene = (struct pmuctr_scene){ NULL, regs, true };
 	else
-		pmuctr_scene_in_kernel(scene, regs,
-				       event->setting.shows_kernel);
+		pmuctr_scene_in_kernel(scene, regs, &event->setting);
 }
 
 static struct pmuctr_writer *writer_for(struct pmuctr_slot *slot)
@@ -208,25 +201,34 @@ static __always_inline bool can_look(struct pmuctr_scene *scene,
 	return scene->user || event->setting.in_kernel;
 }
 
+/*
+ * For a sample that is due where none can be taken. Each try comes twice as late
+ * as the last, or our own events would keep us here for good. The points are
+ * fixed by the count, so that no switch puts them off.
+ */
+static s64 until_next_try(const struct pmuctr_tally *event)
+{
+	u64 overdue = event->count - event->next_overflow;
+
+	return roundup_pow_of_two(overdue + 1) - overdue;
+}
+
 s32 pmuctr_sample_interval(struct pmuctr_slot *slot, struct pmuctr_tally *event,
 			   struct pt_regs *regs)
 {
 	struct pmuctr_writer *writer = writer_for(slot);
 	struct pmuctr_scene scene;
-	s64 interval = 1;
+	s64 interval;
 
 	if (unlikely(!writer))
 		return PMUCTR_MAX_INTERVAL;
 	if (event->count < event->next_overflow) {
 		interval = event->next_overflow - event->count;
 	} else if (likely(can_look(&scene, slot, event, regs))) {
-		writer->misses = 0;
 		advance(slot, event, writer, &scene, regs);
 		interval = event->next_overflow - event->count;
-	} else if (event->setting.in_kernel) {
-		/* Ever later, or our own events would keep us here for good. */
-		writer->misses = min(writer->misses + 1, (u32)MOST_MISSES);
-		interval = BIT(2 * writer->misses);
+	} else {
+		interval = until_next_try(event);
 	}
 	return clamp_t(s64, interval, event->setting.hw.min_interval,
 		       PMUCTR_MAX_INTERVAL);

@@ -9,7 +9,13 @@ struct pmuctr_recording;
 /* Fills in the results of @options, and returns the size of the largest sample. */
 u32 pmuctr_sample_lay_out(struct pmuctr_recording *options);
 
-/* The rest is for slots that record. At a child's birth: */
+/* The rest is for slots that record. From an event's last sample to its next: */
+static inline u64 pmuctr_sample_step(const struct pmuctr_tally *event)
+{
+	return max_t(u64, event->setting.period, event->spacing);
+}
+
+/* At a child's birth. */
 void pmuctr_sample_inherit(struct pmuctr_slot *child);
 
 /* On the slot's CPU, as pmuctr_overflow_interval() and _tick() are. */

@@ -6,6 +6,7 @@
 #include <linux/uaccess.h>
 
 #include "compat/mm.h"
+#include "compat/sched.h"
 #include "frame.h"
 #include "scene.h"
 
@@ -34,12 +35,23 @@ static struct pt_regs *saved_registers(struct pt_regs *regs)
 	return user_mode(saved) && pc && pc < TASK_SIZE_MAX ? saved : NULL;
 }
 
-void pmuctr_scene_in_kernel(struct pmuctr_scene *scene, struct pt_regs *regs,
-			    bool shows_kernel)
+/*
+ * An exec that fails too late to return reaches no probe, and its task dies in
+ * the memory of a program that may be privileged. No event of user mode skids so
+ * far.
+ */
+static bool may_read_memory(const struct pmuctr_setting *setting)
 {
-	scene->kernel = shows_kernel ? regs : NULL;
+	return !setting->in_kernel || setting->shows_kernel ||
+	       current_is_dumpable();
+}
+
+void pmuctr_scene_in_kernel(struct pmuctr_scene *scene, struct pt_regs *regs,
+			    const struct pmuctr_setting *setting)
+{
+	scene->kernel = setting->shows_kernel ? regs : NULL;
 	scene->user = saved_registers(regs);
-	scene->readable = scene->user &&
+	scene->readable = scene->user && may_read_memory(setting) &&
 			  pmuctr_user_memory_is_mapped(scene->user);
 }
 

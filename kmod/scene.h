@@ -35,7 +35,7 @@ struct pmuctr_scene {
 
 /* For the @regs of an interrupt in kernel mode. */
 void pmuctr_scene_in_kernel(struct pmuctr_scene *scene, struct pt_regs *regs,
-			    bool shows_kernel);
+			    const struct pmuctr_setting *setting);
 
 /* Writes the chain, registers and stack that are wanted; returns their end. */
 u64 *pmuctr_scene_write(const struct pmuctr_scene *scene,

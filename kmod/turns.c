@@ -13,6 +13,7 @@
 #define NEVER (U64_MAX / 2)
 /* The timer rests for this many times as long as its interrupt took. */
 #define REST_FACTOR 3
+#define SHORTEST_REST_NS (PMUCTR_SHORTEST_TURN_NS / 2)
 /* Any more lateness is no cost of the interrupt's, but a pause before it. */
 #define LONGEST_ENTRY_NS (NSEC_PER_MSEC / REST_FACTOR)
 /* In 128ths, either way. */
@@ -174,12 +175,16 @@ void pmuctr_turns_begin_anywhere(struct pmuctr_slot *slot)
 
 void pmuctr_turn_timer_set(struct pmuctr_cpu *cpu, u64 now, u64 delay)
 {
-	delay = max_t(u64, delay, PMUCTR_SHORTEST_TURN_NS / 2);
 	if (now + delay >= cpu->turn_due)
 		return;
 	cpu->turn_due = now + delay;
 	hrtimer_start(&cpu->turn_timer, ns_to_ktime(delay),
 		      HRTIMER_MODE_REL_PINNED_HARD);
+}
+
+static void end_turn_after(struct pmuctr_cpu *cpu, u64 now, u64 delay)
+{
+	pmuctr_turn_timer_set(cpu, now, max_t(u64, delay, SHORTEST_REST_NS));
 }
 
 void pmuctr_turns_pace(struct pmuctr_slot *slot, void *argument)
@@ -206,8 +211,7 @@ void pmuctr_turns_pace(struct pmuctr_slot *slot, void *argument)
 	if (progress->left <= PMUCTR_TIMER_SLACK_NS)
 		pmuctr_slot_restart(cpu, slot);
 	else
-		pmuctr_turn_timer_set(cpu, slot->started_at + since,
-				      progress->left);
+		end_turn_after(cpu, slot->started_at + since, progress->left);
 }
 
 /*
@@ -237,8 +241,8 @@ void pmuctr_turns_resume(struct pmuctr_cpu *cpu, struct pmuctr_slot *slot)
 		take_next_turn(slot);
 	}
 	if (progress->turn_ends != NEVER)
-		pmuctr_turn_timer_set(cpu, slot->started_at,
-				      progress->turn_ends - slot->ran);
+		end_turn_after(cpu, slot->started_at,
+			       progress->turn_ends - slot->ran);
 }
 
 /* By pmuctr_clock(), for a slot whose counters run. */
@@ -254,28 +258,34 @@ static u64 end_of_turn(const struct pmuctr_slot *slot)
 static enum hrtimer_restart on_timer(struct hrtimer *timer)
 {
 	struct pmuctr_cpu *cpu = this_cpu_ptr(&pmuctr_cpus);
-	u64 began = pmuctr_clock(), next = U64_MAX, now, took;
+	u64 began = pmuctr_clock(), next = U64_MAX, now, took, rest;
 	u64 entry = clamp_t(s64, began - cpu->turn_due, 0, LONGEST_ENTRY_NS);
+	u64 soon = began + PMUCTR_TIMER_SLACK_NS;
 	struct pmuctr_slot *slot;
+	bool worked = false;
 
 	/* The timer is set once, below, when the cost of all this is known. */
 	cpu->turn_due = 0;
 	pmuctr_cpu_enter(cpu);
 	for_each_slot_here(slot, cpu) {
-		if (end_of_turn(slot) <= began + PMUCTR_TIMER_SLACK_NS)
+		if (end_of_turn(slot) <= soon) {
 			pmuctr_slot_restart(cpu, slot);
-		next = min(next, end_of_turn(slot));
-		if (slot->manner.clocks && slot->running_kind)
-			next = min(next, pmuctr_clocks_tick(slot));
+			worked = true;
+		} else if (pmuctr_clocks_due(slot) <= soon) {
+			pmuctr_clocks_tick(slot);
+			worked = true;
+		}
+		next = min3(next, end_of_turn(slot), pmuctr_clocks_due(slot));
 	}
 	pmuctr_cpu_leave(cpu);
 	cpu->turn_due = U64_MAX;
 
 	now = pmuctr_clock();
 	took = entry + max_t(s64, now - began, 0);
+	/* One that was set for an earlier slice must not put off what is due. */
+	rest = worked ? max_t(u64, REST_FACTOR * took, SHORTEST_REST_NS) : 0;
 	if (next != U64_MAX)
-		pmuctr_turn_timer_set(
-			cpu, now, max_t(s64, next - now, REST_FACTOR * took));
+		pmuctr_turn_timer_set(cpu, now, max_t(s64, next - now, rest));
 	return HRTIMER_NORESTART;
 }
 

@@ -2,6 +2,7 @@
 /* What a sample shows of its task, and to whom. */
 #include <asm/perf_regs.h>
 #include <fcntl.h>
+#include <sys/prctl.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 
@@ -311,6 +312,27 @@ TEST_F(kernel_mode, shows_nothing_of_a_set_uid_program)
 		in_exec += !record->ip;
 	}
 	EXPECT_GT(in_exec, 0);
+}
+
+/* So is a task whose set-uid exec has failed too late to return. */
+TEST_F(kernel_mode, reads_no_memory_for_a_member_if_the_task_is_undumpable)
+{
+	struct pmuctr_event clock = clock_event(PERIOD);
+	uint64_t copied = 0;
+
+	/* Unlike a counter's interrupts, these never come in user mode. */
+	clock.flags = PMUCTR_EVENT_CLOCK | PMUCTR_EVENT_KERNEL;
+	recording.options.stack_size = 64;
+	become_member();
+	record_task(&recording, gettid(), 0);
+	ASSERT_EQ(0, prctl(PR_SET_DUMPABLE, 0));
+	sample(&recording, clock);
+	workload_syscall(CALLS);
+	finish(&recording);
+	ASSERT_GT(total_weight(&recording), 0);
+	for_each_record(record, &recording, PERF_RECORD_SAMPLE)
+		copied += record->stack_size;
+	EXPECT_EQ(0, copied);
 }
 
 /* In the section that has skid, many of these interrupts come in the kernel. */

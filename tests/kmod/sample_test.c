@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* When samples are taken, and what each stands for. */
+#include <sched.h>
 #include <time.h>
 
 #include "kmod.h"
@@ -169,6 +170,65 @@ TEST_F(sampling, follows_the_clock_of_a_task_and_not_its_sleep)
 		    machine_has_debug_kernel() ? 10 : 2);
 }
 
+TEST_F(sampling, a_clock_finds_a_task_that_runs_only_in_short_slices)
+{
+	/* Of instructions; with the kernel's, less than the timer ever rests. */
+	const uint64_t slice = 3000, slices = 1000, period = PERIOD / 4;
+
+	REQUIRE(!machine_has_debug_kernel(), "a kernel that switches quickly");
+	record_task(&recording, gettid(), 0);
+	sample(&recording, clock_event(period));
+	for (uint64_t i = 0; i < slices; i++) {
+		/* Of one length, they would fall into step with the clock. */
+		workload_spin(PASSES_FOR(slice / 2 + i * 617 % slice));
+		usleep(1);
+	}
+	workload_spin_twin(PASSES_FOR(slices * slice));
+	finish(&recording);
+	/* Four standard deviations of 120 samples that are hit by chance. */
+	EXPECT_GT(in_spin(), slices * slice - 44 * period);
+	/* A timer that has just been set may come 2 us late. */
+	EXPECT_LT(in_spin(), slices * (slice + 2000) + 44 * period);
+	EXPECT_LT(RING_TOTAL(&recording, throttled), 8);
+	/* The interrupts' own time comes on top, at under a quarter. */
+	EXPECT_NEAR(slices * slice, in_twin(), slices * slice / 4);
+}
+
+static void job_yield(uint64_t times)
+{
+	while (times--)
+		sched_yield();
+}
+
+/* No sample can be taken during a switch, which is much of this task's life. */
+TEST_F(sampling, goes_on_in_a_task_that_does_nothing_but_switch)
+{
+	struct pmuctr_event events[] = { usual_event(0), usual_event(1) };
+	const int yields = machine_has_debug_kernel() ? 500 : 5000;
+	struct worker *rival = start_process();
+	struct pmuctr_counts counts;
+
+	REQUIRE_ROOT();
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
+		events[i].flags |= PMUCTR_EVENT_KERNEL;
+		events[i].period = PERIOD;
+	}
+	record_task(&recording, gettid(), 0);
+	configure(&recording.context, events, ARRAY_SIZE(events));
+	worker_begin(rival, job_yield, yields);
+	job_yield(yields);
+	counts = finish(&recording);
+	worker_finish(rival);
+
+	ASSERT_GT(counts.value[0], 40 * PERIOD);
+	/* A debug kernel is throttled. Each event has a step unfinished. */
+	EXPECT_NEAR(counts.value[0] + counts.value[1], total_weight(&recording),
+		    (machine_has_debug_kernel() ? 64 : 4) * PERIOD);
+	if (!machine_has_debug_kernel())
+		EXPECT_LT(RING_TOTAL(&recording, throttled), 8);
+	end_worker(rival);
+}
+
 TEST_F(sampling, a_clock_of_user_mode_passes_over_the_kernel)
 {
 	struct pmuctr_counts counts;
@@ -178,8 +238,11 @@ TEST_F(sampling, a_clock_of_user_mode_passes_over_the_kernel)
 	workload_syscall(machine_has_debug_kernel() ? 2000 : 20000);
 	counts = finish(&recording);
 	EXPECT_GT(total_time(&counts), 20 * PERIOD);
-	/* A call has 4 instructions of user mode, and over 40 of the kernel's. */
-	EXPECT_LT(total_weight(&recording), total_time(&counts) / 4);
+	/*
+	 * A call has 4 instructions of user mode, but up to a third of it puts
+	 * an interrupt off until then.
+	 */
+	EXPECT_LT(total_weight(&recording), total_time(&counts) / 2);
 }
 
 TEST_F(sampling, spaces_out_a_storm_and_keeps_the_shares)

@@ -64,7 +64,8 @@
  * kernel mode at address 0.
  *
  * Nothing is recorded of a task's user mode during its exec, and nothing at all
- * once it has left its context by a privileged one.
+ * once it has left its context by a privileged one. An event of kernel mode without
+ * kernel addresses reads no memory there of a task that is not dumpable.
  */
 #ifndef _UAPI_LINUX_PMUCTR_RING_H
 #define _UAPI_LINUX_PMUCTR_RING_H
