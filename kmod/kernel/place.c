@@ -34,6 +34,13 @@ static const struct architectural architectural[][PMUCTR_KERNEL_BRANCH_MISSES] =
 	/* clang-format on */
 };
 
+/* PMCEID tells of events 0 to 0x3f and 0x4000 to 0x403f. One that it lacks reads 0. */
+static bool lacks_common_event(const struct pmuctr_kind *kind, u64 code)
+{
+	return pmuctr_pmu.vendor == PMUCTR_VENDOR_ARM && !(code & ~0x403fULL) &&
+	       !(kind->events[!!(code & 0x4000)] & BIT_ULL(code & 0x3f));
+}
+
 /* Fills @event but for its counter, and narrows @choices to those that exist. */
 static int resolve(const struct pmuctr_kernel_event *wanted,
 		   struct pmuctr_event *event, u64 *choices)
@@ -45,7 +52,8 @@ static int resolve(const struct pmuctr_kernel_event *wanted,
 					.select = wanted->select,
 					.flags = wanted->flags };
 	*choices = wanted->counters;
-	if (wanted->architectural > PMUCTR_KERNEL_BRANCH_MISSES)
+	if (wanted->architectural > PMUCTR_KERNEL_BRANCH_MISSES ||
+	    !(wanted->architectural || wanted->counters))
 		return -EINVAL;
 	if (wanted->architectural) {
 		known = &architectural[pmuctr_pmu.vendor]
@@ -69,8 +77,9 @@ static int resolve(const struct pmuctr_kernel_event *wanted,
 		if (pmuctr_pmu.fit &&
 		    !pmuctr_pmu.fit(i, event->code, &accepted))
 			*choices &= accepted;
-		if (known && known->bit != ALWAYS &&
-		    !(kind->events[0] & BIT_ULL(known->bit)))
+		if (known ? known->bit != ALWAYS &&
+				    !(kind->events[0] & BIT_ULL(known->bit)) :
+			    lacks_common_event(kind, event->code))
 			*choices &= ~PMUCTR_GENERAL_MASK;
 	}
 	return event->kinds && *choices ? 0 : -EOPNOTSUPP;
@@ -132,8 +141,14 @@ int pmuctr_place(struct pmuctr_placement *placement,
 		int error =
 			resolve(&events[i], &placement->events[i], &choices[i]);
 
-		if (error)
+		if (error) {
+			pr_info_ratelimited(
+				"events[%u] of a kernel set %s; 'pmuctr explain --initialiser' prints this processor's\n",
+				i,
+				error == -EINVAL ? "is malformed" :
+						   "cannot be counted here");
 			return error;
+		}
 		if (!events[i].kinds)
 			placement->everywhere |= BIT(i);
 	}

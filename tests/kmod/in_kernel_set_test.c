@@ -101,6 +101,14 @@ TEST_F(set, what_cannot_be_counted_is_refused)
 #endif
 	EXPECT_EQ(-EOPNOTSUPP, open_named(1, 0, vendor % 3 + 1, 0x08, 1));
 	EXPECT_EQ(-EOPNOTSUPP, open_named(1, 0, vendor, 0x08, 1 << 30));
+	EXPECT_EQ(-EINVAL, open_named(1, 0, vendor, 0x08, 0));
+	/* A common event that the PMU lacks would read 0. */
+	if (vendor == PMUCTR_VENDOR_ARM && ~pmu_info()->kinds[0].events[0])
+		EXPECT_EQ(-EOPNOTSUPP,
+			  open_named(1, 0, vendor,
+				     __builtin_ctzll(
+					     ~pmu_info()->kinds[0].events[0]),
+				     1));
 	EXPECT_EQ(-ENOSPC, open_named(2, 0, vendor, 0x08, 1));
 	EXPECT_FALSE(pmu_is_leased());
 }
