@@ -97,11 +97,11 @@ a_member_counts_only_what_is_theirs() {
 
 a_kernel_thread_is_counted_for_root() {
 	thread=$(grep -lx migration/0 /proc/[0-9]*/comm | cut -d/ -f3)
-	counted -k -e instructions -t "$thread" -- \
+	counted -e instructions -t "$thread" -- \
 		taskset 1 taskset 2 sleep 0.1
 	[ "$(total instructions)" -gt 0 ]
-	counted -p "$thread" true 2>&1 | grep -q 'kernel thread.*add -k'
-	refuses 125 CAP_PERFMON as-user member pmuctr stat -p "$thread" true
+	counted -p "$thread,$$" true 2>&1 | grep -q 'kernel thread.*add -k'
+	refuses 125 'thread needs CAP_PERFMON' as-user member pmuctr stat -p "$thread" true
 }
 
 a_list_may_be_typed_loosely() {

@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <glob.h>
 #include <limits.h>
+#include <linux/pmuctr.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -184,7 +185,7 @@ static bool has_memory(int tid)
 }
 
 /* They are kthreadd, which has no parent, and its children. None is a zombie. */
-bool is_kernel_thread(int tid)
+static bool is_kernel_thread(int tid)
 {
 	const int kthreadd = 2;
 
@@ -192,6 +193,34 @@ bool is_kernel_thread(int tid)
 	       !pc_sysfs_field("PPid", "/proc/%d/status", kthreadd) &&
 	       (tid == kthreadd ||
 		pc_sysfs_field("PPid", "/proc/%d/status", tid) == kthreadd);
+}
+
+static int count_kernel_threads(const struct numbers *ids)
+{
+	int count = 0;
+
+	for (int i = 0; i < ids->count; i++)
+		count += is_kernel_thread(ids->items[i]);
+	return count;
+}
+
+bool only_kernel_threads(const struct numbers *pids, const struct numbers *tids)
+{
+	int count = count_kernel_threads(pids) + count_kernel_threads(tids);
+
+	return count && count == pids->count + tids->count;
+}
+
+unsigned int choose_modes(unsigned int asked, const struct numbers *pids,
+			  const struct numbers *tids)
+{
+	if (!asked && only_kernel_threads(pids, tids))
+		return PMUCTR_EVENT_USER | PMUCTR_EVENT_KERNEL;
+	if (!(asked & PMUCTR_EVENT_KERNEL) &&
+	    (count_kernel_threads(pids) || count_kernel_threads(tids)))
+		warn_user(
+			"a kernel thread is among the targets, and has no user mode to count; add -k");
+	return asked ?: PMUCTR_EVENT_USER;
 }
 
 bool task_has_ended(int tid)

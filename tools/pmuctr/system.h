@@ -39,7 +39,13 @@ void list_holders(const char *file, struct numbers *holders);
 
 /* Whether the thread has gone, or is a zombie. */
 bool task_has_ended(int tid);
-bool is_kernel_thread(int tid);
+
+/* Whether the lists of -p and -t name kernel threads, and no others. */
+bool only_kernel_threads(const struct numbers *pids,
+			 const struct numbers *tids);
+/* The modes to count in those, if the options have @asked for these, or for none. */
+unsigned int choose_modes(unsigned int asked, const struct numbers *pids,
+			  const struct numbers *tids);
 
 /* On the monotonic clock. */
 double seconds_now(void);

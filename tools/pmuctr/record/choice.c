@@ -204,6 +204,9 @@ void choose_sampled_events(const struct record_request *request, bool by_clock,
 					   "cycles");
 	place_terms(&chooser);
 	set_periods(request, choice);
+	if (!(pc_driver_flags() & PMUCTR_INFO_CPU) &&
+	    only_kernel_threads(&request->pids, &request->tids))
+		die("recording a kernel thread needs CAP_PERFMON; use sudo");
 	if ((choice->modes & PMUCTR_EVENT_KERNEL) &&
 	    !(pc_driver_flags() & PMUCTR_INFO_KERNEL))
 		die("kernel mode needs CAP_PERFMON; use sudo, or load the module with allow_kernel=1");

@@ -126,8 +126,7 @@ static void check_request(const struct record_request *request)
 
 static int run(int argc, char **argv)
 {
-	struct record_request request = { .modes = PMUCTR_EVENT_USER,
-					  .output = DEFAULT_SAMPLE_FILE,
+	struct record_request request = { .output = DEFAULT_SAMPLE_FILE,
 					  .arguments = argv };
 	bool all_cpus = false;
 	int option;
@@ -141,6 +140,8 @@ static int run(int argc, char **argv)
 	if (all_cpus && !request.cpus.count)
 		request.cpus = online_cpus();
 	check_request(&request);
+	request.modes =
+		choose_modes(request.modes, &request.pids, &request.tids);
 	if (!request.period && !request.frequency)
 		request.frequency = DEFAULT_FREQUENCY;
 	return run_recording(&request);

@@ -79,6 +79,7 @@ static void begin(struct recorder *r)
 	struct output *output = &r->writer.output;
 
 	open_rings(request, &r->rings);
+	find_kernel_code(&r->writer);
 	start_targets(&r->targets, r->child ? r->child->pid : 0);
 	write_beginning(&r->writer);
 	describe_running(&r->writer);

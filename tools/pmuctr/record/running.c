@@ -128,28 +128,33 @@ static void describe_kernel_code(struct writer *writer, const char *name,
 		      offsetof(struct mmap_record, major), name);
 }
 
-/* The addresses of _stext and _etext, which are 0 if we may not see them. */
-static void find_kernel_code(uint64_t *start, uint64_t *end)
+static bool sees_kernel(const struct writer *writer)
 {
-	FILE *symbols = fopen("/proc/kallsyms", "re");
+	return (writer->choice->modes & PMUCTR_EVENT_KERNEL) &&
+	       (pc_driver_flags() & PMUCTR_INFO_CPU);
+}
+
+void find_kernel_code(struct writer *writer)
+{
+	FILE *symbols =
+		sees_kernel(writer) ? fopen("/proc/kallsyms", "re") : NULL;
 	char line[1024];
 
 	if (!symbols)
 		return;
-	while (!*end && fgets(line, sizeof(line), symbols)) {
+	while (!writer->kernel_end && fgets(line, sizeof(line), symbols)) {
 		if (strstr(line, " _stext\n"))
-			*start = strtoull(line, NULL, 16);
+			writer->kernel_start = strtoull(line, NULL, 16);
 		else if (strstr(line, " _etext\n"))
-			*end = strtoull(line, NULL, 16);
+			writer->kernel_end = strtoull(line, NULL, 16);
 	}
 	fclose(symbols);
 }
 
 static void describe_kernel(struct writer *writer)
 {
-	uint64_t start = 0, end = 0;
+	uint64_t start = writer->kernel_start, end = writer->kernel_end;
 
-	find_kernel_code(&start, &end);
 	if (!start || end <= start) {
 		warn_user(
 			"/proc/kallsyms shows no addresses, so the kernel's functions will have no names; use sudo, with the sysctl kernel.kptr_restrict below 2");
@@ -174,8 +179,7 @@ void describe_running(struct writer *writer)
 	const struct record_request *request = writer->request;
 	struct numbers pids = {};
 
-	if ((writer->choice->modes & PMUCTR_EVENT_KERNEL) &&
-	    (pc_driver_flags() & PMUCTR_INFO_CPU))
+	if (sees_kernel(writer))
 		describe_kernel(writer);
 	if (request->cpus.count)
 		describe_all_processes(writer);

@@ -25,6 +25,8 @@ struct writer {
 	struct holes holes;
 	void *binaries; /* for tsearch() */
 	struct known_binary *listed; /* the same, as a list */
+	/* _stext and _etext; 0 if we may not see them. */
+	uint64_t kernel_start, kernel_end;
 };
 
 struct known_binary {
@@ -47,6 +49,8 @@ void copy_record(const struct perf_event_header *record, void *data);
 
 /* From running.c: adds the tasks and the kernel's code that were there before. */
 void describe_running(struct writer *writer);
+/* Before that, and before sampling starts: it takes 10^8 instructions. */
+void find_kernel_code(struct writer *writer);
 
 /* From binaries.c: completes the MMAP2 that was appended last, of @size bytes. */
 void complete_mapping(struct writer *writer, size_t size);

@@ -53,11 +53,6 @@ static bool start_source(struct counters *counters, int id, int row)
 	bool no_room = error == PAPI_ENOMEM && attaches(request) &&
 		       inherits(counters);
 
-	if (!error && attaches(request) &&
-	    !(request->modes & PMUCTR_EVENT_KERNEL) && is_kernel_thread(id))
-		warn_user(
-			"%d is a kernel thread, which has no user mode to count; add -k",
-			id);
 	if (!error)
 		counters->sources[counters->source_count++] =
 			(struct source){ .set = set, .row = row };

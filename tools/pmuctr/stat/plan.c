@@ -268,6 +268,9 @@ void make_plan(const struct request *request, struct plan *plan)
 
 	if (request->breakdown == PER_THREAD && plan->passes->multiplexed)
 		die("--per-thread cannot multiplex, and these events do not fit at once; choose fewer");
+	if (!(pc_driver_flags() & PMUCTR_INFO_CPU) &&
+	    only_kernel_threads(&request->pids, &request->tids))
+		die("counting a kernel thread needs CAP_PERFMON; use sudo");
 	if ((request->modes & PMUCTR_EVENT_KERNEL) &&
 	    !(pc_driver_flags() & PMUCTR_INFO_KERNEL))
 		die("kernel mode needs CAP_PERFMON; use sudo, or load the module with allow_kernel=1");

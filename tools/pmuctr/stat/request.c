@@ -447,8 +447,8 @@ static int run(int argc, char **argv)
 		return run_survey(&request);
 	if (all_cpus && !request.cpus.count)
 		request.cpus = online_cpus();
-	if (!request.modes)
-		request.modes = PMUCTR_EVENT_USER;
+	request.modes =
+		choose_modes(request.modes, &request.pids, &request.tids);
 	check_target(&request);
 	check_course(&request);
 	return run_request(&request);
