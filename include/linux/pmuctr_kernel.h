@@ -14,7 +14,8 @@
  * A region is off until "pmuctr stat --kernel-regions" turns it on, with the
  * events of its command line. It may be in any context but noinstr code, may
  * nest, and may sleep. Regions of one name are summed. An execution belongs to
- * the task or handler that began it; one that is never ended does no harm.
+ * the task or handler that began it. A begin or an end without its partner does no
+ * harm, but the executions round it are unmeasured, as are those that overlap.
  *
  * Sets
  * ----
@@ -190,6 +191,7 @@ struct pmuctr_kernel_site {
 struct pmuctr_kernel_execution {
 	u64 token; /* of its strand; 0 unless it is being measured */
 	u32 interruptions;
+	u32 level; /* how many its strand had open, with this one */
 	u16 row;
 	bool nested;
 	bool irqs_off;

@@ -11,7 +11,7 @@ static DEFINE_STATIC_KEY_TRUE(always);
 static struct pmuctr_kernel_site empty_site = { .row = ROW_EMPTY };
 static struct pmuctr_kernel_site outer_site = { .row = ROW_OUTER };
 
-static noinline void run_empty(void)
+static noinline void run_empty(void (*unused)(void))
 {
 	PMUCTR_KERNEL_EXECUTION(empty);
 
@@ -19,7 +19,7 @@ static noinline void run_empty(void)
 	__pmuctr_kernel_end_if(&always, &empty);
 }
 
-static noinline void run_outer(void)
+static noinline void run_outer(void (*unused)(void))
 {
 	PMUCTR_KERNEL_EXECUTION(outer);
 	PMUCTR_KERNEL_EXECUTION(empty);
@@ -30,9 +30,18 @@ static noinline void run_outer(void)
 	__pmuctr_kernel_end_if(&always, &outer);
 }
 
+static noinline void run_call(void (*call)(void))
+{
+	PMUCTR_KERNEL_EXECUTION(outer);
+
+	__pmuctr_kernel_begin_if(&always, &outer, &outer_site);
+	call();
+	__pmuctr_kernel_end_if(&always, &outer);
+}
+
 /* The least is taken, as misses and stalls only ever add. */
-static bool measure(struct pmuctr_row *row, void (*run)(void), bool irqs_off,
-		    u64 *cost)
+static bool measure(struct pmuctr_row *row, void (*run)(void (*)(void)),
+		    void (*call)(void), bool irqs_off, u64 *cost)
 {
 	struct pmuctr_survey_sums *sums = &row->undisturbed;
 	unsigned int attempt;
@@ -43,7 +52,7 @@ static bool measure(struct pmuctr_row *row, void (*run)(void), bool irqs_off,
 	     attempt++) {
 		if (irqs_off)
 			local_irq_disable();
-		run();
+		run(call);
 		if (irqs_off)
 			local_irq_enable();
 	}
@@ -56,10 +65,19 @@ bool pmuctr_calibrate(struct pmuctr_station *station)
 	unsigned int irqs_off;
 
 	for (irqs_off = 0; irqs_off < ARRAY_SIZE(station->cost); irqs_off++)
-		if (!measure(&station->rows[ROW_EMPTY], run_empty, irqs_off,
-			     station->cost[irqs_off]) ||
-		    !measure(&station->rows[ROW_OUTER], run_outer, irqs_off,
-			     station->outer_cost[irqs_off]))
+		if (!measure(&station->rows[ROW_EMPTY], run_empty, NULL,
+			     irqs_off, station->cost[irqs_off]) ||
+		    !measure(&station->rows[ROW_OUTER], run_outer, NULL,
+			     irqs_off, station->outer_cost[irqs_off]))
 			return false;
 	return true;
+}
+
+void pmuctr_measure_call(void (*call)(void), u64 *cost)
+{
+	struct pmuctr_station *station = get_cpu_var(pmuctr_station);
+
+	if (station && station->calibrated)
+		measure(&station->rows[ROW_OUTER], run_call, call, false, cost);
+	put_cpu_var(pmuctr_station);
 }

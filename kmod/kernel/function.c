@@ -8,27 +8,28 @@
 
 /* Calls that may be open at once, as of a function that sleeps. */
 #define OPEN_CALLS 1024
-#define COST_SAMPLES 64
 
 struct pmuctr_function {
 	struct kretprobe probe;
 	struct kprobe anchor;
 	struct pmuctr_kernel_site site;
+	const struct pmuctr_survey *survey;
 };
 
+/* Returns whether to pass over this call. */
 static notrace int on_entry(struct kretprobe_instance *call,
 			    struct pt_regs *regs)
 {
 	struct pmuctr_kernel_execution *execution = (void *)call->data;
 	struct kretprobe *probe = get_kretprobe(call);
+	struct pmuctr_function *function =
+		container_of(probe, struct pmuctr_function, probe);
 
+	if (!probe || !READ_ONCE(function->survey->probing))
+		return true;
 	execution->token = 0;
-	if (probe)
-		__pmuctr_kernel_begin(
-			execution,
-			&container_of(probe, struct pmuctr_function, probe)
-				 ->site);
-	return 0;
+	__pmuctr_kernel_begin(execution, &function->site);
+	return false;
 }
 NOKPROBE_SYMBOL(on_entry);
 
@@ -72,11 +73,13 @@ static void remove_probe(struct pmuctr_function *function)
 }
 
 /* Given the address or the name. */
-static int add_probe(struct pmuctr_function *function, unsigned int row)
+static int add_probe(const struct pmuctr_survey *survey,
+		     struct pmuctr_function *function, unsigned int row)
 {
 	struct kretprobe *probe = &function->probe;
 	int error;
 
+	function->survey = survey;
 	function->site.row = row;
 	probe->kp.flags = KPROBE_FLAG_DISABLED;
 	probe->entry_handler = on_entry;
@@ -103,21 +106,45 @@ static noinline void empty_function(void)
 	asm volatile("nop");
 }
 
-static int measure_probe_cost(struct pmuctr_function *function)
+/* What stays inside a call goes to ROW_PROBE meanwhile. */
+static int measure_probe_cost(struct pmuctr_survey *survey,
+			      struct pmuctr_function *function)
 {
-	void (*call)(void) = empty_function;
+	u64 bare[SURVEY_EVENTS] = {}, probed[SURVEY_EVENTS] = {};
 	unsigned int i;
 	int error;
 
+	pmuctr_measure_call(empty_function, bare);
 	function->probe.kp.addr = (kprobe_opcode_t *)empty_function;
-	error = add_probe(function, ROW_PROBE);
+	error = add_probe(survey, function, ROW_PROBE);
 	if (error)
 		return error == -ENOMEM ? error : -ENXIO;
-	/* Or the compiler would call a copy of it. */
-	OPTIMIZER_HIDE_VAR(call);
-	for (i = 0; i < COST_SAMPLES; i++)
-		call();
+	WRITE_ONCE(survey->probing, true);
+	pmuctr_measure_call(empty_function, probed);
+	WRITE_ONCE(survey->probing, false);
 	remove_probe(function);
+	for (i = 0; i < SURVEY_EVENTS; i++)
+		survey->probe_outer_cost[i] =
+			probed[i] - min(bare[i], probed[i]);
+	return 0;
+}
+
+/* Two probes on one function would count each other. */
+static int add_function(struct pmuctr_survey *survey, unsigned int index)
+{
+	struct pmuctr_function *function = &survey->functions[index], *other;
+	int error;
+
+	function->probe.kp.symbol_name = survey->names[index].text;
+	error = add_probe(survey, function, FIRST_ROW + index);
+	if (error)
+		return error;
+	for (other = survey->functions; other < function; other++) {
+		if (other->probe.kp.addr == function->probe.kp.addr) {
+			remove_probe(function);
+			return -EALREADY;
+		}
+	}
 	return 0;
 }
 
@@ -146,12 +173,9 @@ int pmuctr_functions_on(struct pmuctr_survey *survey)
 		kvcalloc(count + 1, sizeof(*survey->functions), GFP_KERNEL);
 	if (!survey->functions)
 		return -ENOMEM;
-	error = measure_probe_cost(&survey->functions[count]);
-	for (i = 0; !error && i < count; i += !error) {
-		survey->functions[i].probe.kp.symbol_name =
-			survey->names[i].text;
-		error = add_probe(&survey->functions[i], FIRST_ROW + i);
-	}
+	error = measure_probe_cost(survey, &survey->functions[count]);
+	for (i = 0; !error && i < count; i += !error)
+		error = add_function(survey, i);
 	survey->request.refused = i;
 	if (error)
 		remove_probes(survey, i);

@@ -98,6 +98,7 @@ static noinline void open_execution(struct pmuctr_station *station,
 					<< TOKEN_CPU_BITS |
 				raw_smp_processor_id();
 	execution->token = strand->token;
+	execution->level = strand->open;
 	execution->interruptions = READ_ONCE(strand->interruptions);
 }
 
@@ -179,12 +180,17 @@ static void add_to_row(struct pmuctr_station *station, unsigned int row,
 static noinline void
 hide_from_outer(const struct pmuctr_station *station,
 		struct pmuctr_strand *strand,
-		const struct pmuctr_kernel_execution *execution, const u64 *own)
+		const struct pmuctr_kernel_execution *execution, u64 *own)
 {
 	const u64 *outer_cost = station->outer_cost[execution->irqs_off];
+	const struct pmuctr_survey *survey = station->survey;
 	u64 now[SURVEY_EVENTS];
 	unsigned int i;
 
+	if (execution->row >= FIRST_ROW &&
+	    execution->row < FIRST_ROW + survey->request.function_count)
+		for (i = 0; i < station->event_count; i++)
+			own[i] -= survey->probe_outer_cost[i];
 	if (!read_strand(station, strand, now))
 		return;
 	for (i = 0; i < station->event_count; i++)
@@ -203,9 +209,15 @@ static noinline void close_execution(struct pmuctr_station *station,
 	const u64 *cost;
 	unsigned int i;
 
-	/* It began while regions were off, or its strand has been lost. */
-	if (!strand->open || execution->token != strand->token)
+	/*
+	 * It began while regions were off, its strand has been lost, or begins
+	 * and ends do not nest. Whatever is open has counted an unpaired one.
+	 */
+	if (execution->token != strand->token || !strand->open ||
+	    execution->level != strand->open) {
+		strand->open = 0;
 		return;
+	}
 	execution->token = 0;
 	strand->open--;
 	if (!counts)

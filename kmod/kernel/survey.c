@@ -98,6 +98,7 @@ static void close_set(struct pmuctr_survey *survey)
 
 static void turn_off(struct pmuctr_survey *survey)
 {
+	WRITE_ONCE(survey->probing, false);
 	static_branch_disable(&pmuctr_kernel_regions_on);
 	pmuctr_functions_off(survey);
 	set_running(NULL);
@@ -124,11 +125,14 @@ static int turn_on(struct pmuctr_survey *survey,
 	set_running(survey);
 	if (survey->request.function_count)
 		error = pmuctr_functions_on(survey);
-	if (error)
+	if (error) {
 		turn_off(survey);
-	else if (survey->request.flags & PMUCTR_SURVEY_REGIONS)
+		return error;
+	}
+	if (survey->request.flags & PMUCTR_SURVEY_REGIONS)
 		static_branch_enable(&pmuctr_kernel_regions_on);
-	return error;
+	WRITE_ONCE(survey->probing, true);
+	return 0;
 }
 
 void pmuctr_survey_free(struct pmuctr_survey *survey)

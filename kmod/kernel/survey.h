@@ -68,6 +68,10 @@ struct pmuctr_survey {
 	struct pmuctr_kernel_set *set; /* NULL once it has stopped */
 	struct pmuctr_survey_start request; /* with the results of a refusal */
 	struct pmuctr_function *functions;
+	/* Off while probes are put in and taken out, as that calls functions. */
+	bool probing;
+	/* What a probed call adds to the execution round it. */
+	u64 probe_outer_cost[SURVEY_EVENTS];
 	atomic_t status;
 	atomic_t name_count;
 	struct pmuctr_name names[PMUCTR_SURVEY_MAX_REGIONS];
@@ -116,6 +120,8 @@ void pmuctr_strand_hooks_off(void);
 
 /* calibrate.c: in a thread that is bound to the station's CPU. */
 bool pmuctr_calibrate(struct pmuctr_station *station);
+/* The least counts of a region round @call, on any CPU; 0 if that takes no part. */
+void pmuctr_measure_call(void (*call)(void), u64 *cost);
 
 /* function.c: the probes of the survey's first names. */
 #ifdef CONFIG_KRETPROBES

@@ -19,7 +19,25 @@ a_function_is_counted_from_entry_to_return() {
 	same 1 "$(sums hrtimer_nanosleep disturbed executions)"
 }
 
+# The outermost of five levels keeps its own probes alone, and 100 for each frame.
+inner_probes_cost_the_outer_nothing() {
+	counted --function 'client_recurse()' -e instructions -- client recurse 10
+	cat csv
+	cost=$(sums client_recurse undisturbed probe_cost)
+	between 49500 50500 $(($(sums client_recurse undisturbed most) - cost))
+}
+
+the_making_of_probes_is_not_counted() {
+	counted --function register_kretprobe,unregister_kretprobe,client_function \
+		-e instructions -- true
+	same 3 "$(grep -c ',undisturbed,0,' csv)"
+}
+
 functions_that_cannot_be_probed_are_refused() {
+	refuses 125 'enters at __' pmuctr stat --function sys_read -- true
+	refuses 125 'no pattern' pmuctr stat --function 'vfs_*' -- true
+	refuses 125 'another name' pmuctr stat \
+		--function client_function,client:client_function -- true
 	refuses 125 'no function no_such' pmuctr stat --function no_such -- true
 	refuses 125 'does not let' pmuctr stat --function after_step -- true
 	refuses 125 'functions called' pmuctr stat --function on_switch -- true
@@ -44,6 +62,7 @@ if [ "$PMUCTR_KERNEL" = no-perf ] ||
 	check_each a_kernel_without_probes_says_so
 else
 	check_each a_function_is_counted_from_entry_to_return \
+		inner_probes_cost_the_outer_nothing the_making_of_probes_is_not_counted \
 		functions_that_cannot_be_probed_are_refused
 fi
 finish

@@ -118,6 +118,14 @@ what_never_ends_is_unmeasured() {
 	lacks csv sleep
 }
 
+what_does_not_nest_is_unmeasured() {
+	survey -e instructions -- client unpaired 7 nest 50
+	for name in overlapped overlapping round-begin never-ended round-end; do
+		same 7 "$(sums "$name" unmeasured executions)"
+	done
+	always 40 outer
+}
+
 too_many_names_are_reported() {
 	pmuctr stat --kernel-regions -o table -- client names 300
 	same 256 "$(grep -c '^name' table)"
@@ -134,6 +142,9 @@ each_format_has_the_counts() {
 	each=$(sed -n 's/.* \([0-9]*\)  instructions$/\1/p' err)
 	contains json '"undisturbed":{"executions":200,"interruptions":0,"events":[{"name":"instructions",'
 	contains json "\"total\":$((200 * each)),\"least\":$each,\"most\":$each}"
+	# No processor of the tests has the first event.
+	survey -e PAPI_FXU_IDL,instructions -- client ten-masked 1
+	same 'not supported' "$(sums masked undisturbed quality PAPI_FXU_IDL)"
 	exits 0 pmuctr stat --kernel-regions --timeout 10
 	contains err 'No region ran'
 }
@@ -146,6 +157,7 @@ mistakes_are_refused() {
 		refuses 125 CAP_PERFMON as-user member $regions -- true
 		refuses 125 'count cycles' $regions -e task-clock -- true
 		refuses 125 'only user mode' $regions -e cycles:u -- true
+		refuses 125 'CPU 99 is not online' $regions -C 99 -- true
 		refuses 125 'use --csv' $regions -x, -- true
 		refuses 125 'choose fewer' $regions -e $nine -- true
 		refuses 125 'another' $regions -q -- $regions -- true
@@ -159,4 +171,5 @@ check_each inner_regions_cost_the_outer_nothing a_softirq_disturbs \
 	regions_outlive_their_modules the_example_counts_with_a_set \
 	a_cpu_may_come_during_a_survey what_never_ends_is_unmeasured \
 	too_many_names_are_reported each_format_has_the_counts mistakes_are_refused
+check_each what_does_not_nest_is_unmeasured
 finish

@@ -10,7 +10,7 @@
  *   SURVEY_START -> running -SURVEY_STOP-> stopped: SURVEY_READ, or start anew
  *
  * The cost of an empty region, which each CPU measures for itself, is taken off
- * each execution, and so is the whole cost of the regions inside it.
+ * each execution, and so is the whole cost of the regions and probes inside it.
  *
  * An execution is disturbed if an interrupt, a softirq, an NMI or a switch comes
  * during it. What ran between the tracepoints of a handler's entry and exit, and
@@ -44,13 +44,13 @@
  * @weights: value v of an execution is the sum of weights[v][e] times event e
  * @taken: result with ENOSPC, as in &struct pmuctr_config
  * @refused: result, the index of the event with ENODATA, and of the function
- *	with ENOENT and EDOM
+ *	with ENOENT, EDOM and EALREADY
  * @reserved: 0
  *
  * EACCES: needs CAP_PERFMON, and for functions CAP_SYS_ADMIN. EEXIST: a survey is
  * running. ENXIO: the kernel has no return probes. EKEYREJECTED: it is locked down
  * against them. ENOENT: it has no such function. EDOM: that may not be probed.
- * Or the errors of &struct pmuctr_config.
+ * EALREADY: an earlier name means it too. Or the errors of &struct pmuctr_config.
  */
 struct pmuctr_survey_start {
 	__u32 flags;

@@ -40,7 +40,8 @@ typedef int client_job(s64 argument, s64 *result);
 
 /* regions.c */
 client_job job_storm, job_ten, job_ten_masked, job_nest, job_long, job_sleep,
-	job_softirq, job_unended, job_names, job_function;
+	job_softirq, job_unended, job_unpaired, job_names, job_function,
+	job_recurse;
 
 /* sets.c */
 client_job job_open, job_open_task, job_open_named, job_close, job_read,

@@ -175,6 +175,28 @@ int job_unended(s64 count, s64 *result)
 	return 0;
 }
 
+int job_unpaired(s64 count, s64 *result)
+{
+	PMUCTR_KERNEL_EXECUTION(first);
+	PMUCTR_KERNEL_EXECUTION(second);
+
+	while (count--) {
+		pmuctr_kernel_begin(&first, "overlapped");
+		pmuctr_kernel_begin(&second, "overlapping");
+		pmuctr_kernel_end(&first);
+		pmuctr_kernel_end(&second);
+
+		pmuctr_kernel_begin(&first, "round-begin");
+		pmuctr_kernel_begin(&second, "never-ended");
+		pmuctr_kernel_end(&first);
+
+		pmuctr_kernel_begin(&first, "round-end");
+		__pmuctr_kernel_end(&second);
+		pmuctr_kernel_end(&first);
+	}
+	return 0;
+}
+
 /* One execution each of that many regions. */
 int job_names(s64 count, s64 *result)
 {
@@ -196,6 +218,22 @@ static noinline void client_function(void)
 {
 	asm volatile("nop");
 	TEN_THOUSAND();
+}
+
+/* Ten thousand instructions in each of five levels. */
+static noinline __noclone void client_recurse(unsigned int levels)
+{
+	asm volatile("nop");
+	if (--levels)
+		client_recurse(levels);
+	TEN_THOUSAND();
+}
+
+int job_recurse(s64 count, s64 *result)
+{
+	while (count--)
+		client_recurse(5);
+	return 0;
 }
 
 int job_function(s64 count, s64 *result)

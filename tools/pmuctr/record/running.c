@@ -136,8 +136,8 @@ static bool sees_kernel(const struct writer *writer)
 
 void find_kernel_code(struct writer *writer)
 {
-	FILE *symbols =
-		sees_kernel(writer) ? fopen("/proc/kallsyms", "re") : NULL;
+	FILE *symbols = sees_kernel(writer) ? fopen("/proc/kallsyms", "re") :
+					      NULL;
 	char line[1024];
 
 	if (!symbols)

@@ -60,6 +60,9 @@ static _Noreturn void die_of_start(const struct request *request, int error,
 	case EDOM:
 		die("the kernel does not let %s be probed, as it is no function or one that probes rely on; count a caller, or put a region into it",
 		    request->functions[start->refused]);
+	case EALREADY:
+		die("%s is another name of a function that is in the list already; leave one out",
+		    request->functions[start->refused]);
 	default:
 		check(pc_driver_fail_config(-error, &config),
 		      "count in the kernel");

@@ -43,6 +43,20 @@ static const char *kind_of(const struct finding *finding)
 	return finding->is_function ? "function" : "region";
 }
 
+static bool never_ran(const struct finding *finding)
+{
+	return !finding->unmeasured && !finding->undisturbed.executions &&
+	       !finding->disturbed.executions;
+}
+
+static bool has_unmeasured(const struct survey *survey)
+{
+	for (int i = 0; i < survey->finding_count; i++)
+		if (survey->findings[i].unmeasured)
+			return true;
+	return false;
+}
+
 static double mean(const struct pmuctr_survey_sums *sums, int column)
 {
 	return (double)sums->total[column] / (double)sums->executions;
@@ -123,6 +137,10 @@ static void write_notes(const struct survey *survey, FILE *out)
 			survey, out,
 			"Left in each call of a function, for its probes: about",
 			survey->results.probe_cost);
+	if (has_unmeasured(survey))
+		fputs("An execution is unmeasured if it had not ended, could not be followed, or held a\n"
+		      "begin or an end without its partner.\n",
+		      out);
 	for (int i = 0; i < survey->plan.event_count; i++) {
 		if (!survey->plan.events[i].reason ||
 		    survey->plan.events[i].hidden)
@@ -158,8 +176,7 @@ static void write_table(const struct survey *survey, FILE *out)
 		if (finding.unmeasured)
 			write_title(survey, out, &finding, finding.unmeasured,
 				    "unmeasured\n");
-		else if (!finding.undisturbed.executions &&
-			 !finding.disturbed.executions)
+		else if (never_ran(&finding))
 			write_title(survey, out, &finding, 0, "executions\n");
 	}
 	fputc('\n', out);
@@ -277,6 +294,17 @@ static void write_csv_sums(const struct survey *survey, FILE *out,
 			fprintf(out, "%lld", survey->results.probe_cost[c]);
 		fputc('\n', out);
 	}
+	for (int i = 0; sums->executions && i < survey->plan.event_count; i++) {
+		const struct planned_event *event = &survey->plan.events[i];
+
+		if (event->hidden || !event->reason)
+			continue;
+		begin_csv_line(out, finding, finding->cpu, state);
+		fprintf(out, "%llu,%llu,", sums->executions,
+			sums->interruptions);
+		write_csv(out, event->name);
+		fprintf(out, ",%s,,,,,\n", quality_name(NOT_SUPPORTED));
+	}
 }
 
 static void write_csv_lines(const struct survey *survey, FILE *out)
@@ -289,9 +317,11 @@ static void write_csv_lines(const struct survey *survey, FILE *out)
 			       &finding->undisturbed);
 		write_csv_sums(survey, out, finding, "disturbed",
 			       &finding->disturbed);
-		if (!finding->unmeasured)
+		if (!finding->unmeasured && !never_ran(finding))
 			continue;
-		begin_csv_line(out, finding, -1, "unmeasured");
+		begin_csv_line(out, finding, -1,
+			       finding->unmeasured ? "unmeasured" :
+						     "undisturbed");
 		fprintf(out, "%lld,,,,,,,,\n", finding->unmeasured);
 	}
 }

@@ -50,6 +50,17 @@ static void check_request(const struct request *request)
 		die_of_usage("choose one of -o and --log-fd");
 }
 
+static void check_cpus(const struct numbers *cpus)
+{
+	struct numbers online = online_cpus();
+
+	for (int i = 0; i < cpus->count; i++)
+		if (!has_number(&online, cpus->items[i]))
+			die("CPU %d is not online; leave it out of -C",
+			    cpus->items[i]);
+	free(online.items);
+}
+
 static void choose_columns(struct survey *survey)
 {
 	const struct planned_event *lacking = NULL;
@@ -144,6 +155,8 @@ int run_survey(struct request *request)
 	int signals;
 
 	check_request(request);
+	if (request->cpus.count)
+		check_cpus(&request->cpus);
 	if (!request->choice_count) {
 		request->choices = &usual;
 		request->choice_count = 1;
