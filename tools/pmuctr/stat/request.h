@@ -46,8 +46,8 @@ struct request {
 	bool no_inherit;
 	/* In place of a target: parts of the kernel, whoever runs them. */
 	bool kernel_regions;
-	char **functions;
 	int function_count;
+	char **functions;
 
 	char *before_run; /* shell commands, or NULL */
 	char *after_run;
