@@ -121,6 +121,17 @@ void sde_retire(struct sde_counter *counter, bool unloaded);
 uint64_t sde_object_of(uintptr_t address);
 /* Whether any library has been unloaded since the last call. */
 bool sde_objects_have_gone(void);
+/* Whether @address is in the program's or a library's own memory. */
+bool sde_is_static(uintptr_t address);
+/* Has dlclose() of the library that has @address, or exit(), call @hook. */
+void sde_before_unloading(uintptr_t address, void (*hook)(void *argument),
+			  void *argument);
+
+/* handover.c. The last two are only for a process that has a handover. */
+extern struct sde_handover *sde_handover;
+void sde_join_handover(void); /* without the lock */
+void sde_note_life(const struct sde_counter *counter, uintptr_t anchor);
+void sde_note_retirement(const struct sde_counter *counter);
 
 /* groups.c */
 void sde_group_empty(struct sde_counter *group);
@@ -129,7 +140,12 @@ void sde_groups_inherit(const struct sde_counter *member);
 
 /* values.c: ends a life's count. Returns whether all of it is known. */
 bool sde_carry_over(struct sde_counter *counter, bool unloaded);
-int sde_serve(const struct sde_request *request);
+/* The variable or callback of its last life is back, with a count of its own. */
+void sde_resume(struct sde_counter *counter);
+/* As a read, but a group keeps its retired members. False if it is short. */
+bool sde_final_value(struct sde_bases *bases, struct sde_counter *counter,
+		     long long *value);
+int sde_serve(const struct sde_request *request); /* without the lock */
 
 /*
  * recorder.c and counting_set.c: these lock the contents. The copies are what a

@@ -102,6 +102,7 @@ __attribute__((constructor(101))) static void prepare(void)
 	_sde_be_verbose = getenv("PAPI_VERBOSE") != NULL;
 	_sde_debug = debug && strstr(debug, "SDE");
 	pthread_atfork(before_fork, after_fork, after_fork);
+	sde_join_handover();
 }
 
 /* A library and a counter both begin with their name. */
@@ -185,6 +186,33 @@ static unsigned int nature_of(const struct sde_definition *is)
 	       (is->kind == SDE_CREATED ? PC_MUST_EXCEED : 0);
 }
 
+static void bring_to_life(struct sde_counter *counter,
+			  const struct sde_library *library,
+			  const struct sde_definition *definition)
+{
+	bool is_back = anchor_of(definition) &&
+		       anchor_of(definition) == anchor_of(&counter->is) &&
+		       definition->address == counter->is.address;
+
+	sde_group_empty(counter);
+	counter->is = *definition;
+	counter->library = library;
+	counter->listed = true;
+	free(counter->description);
+	counter->description = NULL;
+	counter->object = sde_object_of(anchor_of(definition));
+	unloadable += counter->object != 0;
+	counter->value = 0;
+	counter->latest = counter->carried;
+	counter->nature = nature_of(definition);
+	sde_groups_inherit(counter);
+	counter->alive_as = definition->kind;
+	if (is_back)
+		sde_resume(counter);
+	if (sde_handover)
+		sde_note_life(counter, anchor_of(definition));
+}
+
 int sde_define(const struct sde_library *library, const char *name,
 	       const char *suffix, const struct sde_definition *definition,
 	       struct sde_counter **result)
@@ -204,21 +232,8 @@ int sde_define(const struct sde_library *library, const char *name,
 			"%s is an event of another sort; unregister that first",
 			whole);
 	*result = counter;
-	if (counter->alive_as)
-		return SDE_OK;
-	sde_group_empty(counter);
-	counter->is = *definition;
-	counter->library = library;
-	counter->listed = true;
-	free(counter->description);
-	counter->description = NULL;
-	counter->object = sde_object_of(anchor_of(definition));
-	unloadable += counter->object != 0;
-	counter->value = 0;
-	counter->latest = counter->carried;
-	counter->nature = nature_of(definition);
-	sde_groups_inherit(counter);
-	counter->alive_as = definition->kind;
+	if (!counter->alive_as)
+		bring_to_life(counter, library, definition);
 	return SDE_OK;
 }
 
@@ -237,4 +252,6 @@ void sde_retire(struct sde_counter *counter, bool unloaded)
 	if (counter->is.kind == SDE_COUNTING_SET)
 		sde_drop_elements(counter);
 	counter->listed = unloaded;
+	if (sde_handover)
+		sde_note_retirement(counter);
 }

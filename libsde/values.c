@@ -25,6 +25,7 @@ struct sde_base {
 
 struct reading {
 	const struct sde_request *request;
+	bool final;
 	int error;
 };
 
@@ -123,6 +124,12 @@ bool sde_carry_over(struct sde_counter *counter, bool unloaded)
 	return known;
 }
 
+void sde_resume(struct sde_counter *counter)
+{
+	if (!(counter->nature & PC_INSTANT) && running_sets && is_read(counter))
+		counter->carried = plus(counter->carried, fetch(counter), -1);
+}
+
 static const struct sde_point *origin_of(const struct sde_request *request,
 					 const struct sde_counter *counter)
 {
@@ -152,7 +159,7 @@ static struct sde_amount combine(struct reading *reading,
 
 		/* What a member counted before it left stays in a sum. */
 		if (member->nature & PC_ADDRESS ||
-		    (group->alive_as && !member->alive_as &&
+		    (group->alive_as && !member->alive_as && !reading->final &&
 		     (operation != PAPI_SDE_SUM ||
 		      member->nature & PC_INSTANT)))
 			continue;
@@ -218,6 +225,17 @@ static long long value_of(struct reading *reading, struct sde_counter *counter)
 	if (counter->nature & PC_REAL)
 		return pc_bits_of((double)size_of(amount));
 	return amount.whole;
+}
+
+bool sde_final_value(struct sde_bases *bases, struct sde_counter *counter,
+		     long long *value)
+{
+	const struct sde_request request = { SDE_READ, .bases = bases };
+	struct reading reading = { .request = &request, .final = true };
+
+	request_number++;
+	*value = value_of(&reading, counter);
+	return !reading.error;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): once for each level of groups */

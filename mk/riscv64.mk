@@ -11,7 +11,7 @@ endif
 
 # These need Debian's PAPI, a 32-bit compiler, or a release that had the port.
 UNBUILT_TESTS += $(addprefix $(BUILD)/tests/,compat/% names/% releases/% \
-	papi/abi% papi/debian_tools% papi/libsde/% papi/released_header% \
+	papi/abi% papi/debian_tools% sde/instrumented/% papi/released_header% \
 	emulator/papi% kmod/compat_test kmod/programs/%32)
 # The model has no caches here, and workloads/misses.c no tours.
 UNBUILT_TESTS += $(addprefix $(BUILD)/tests/,papi/caches_test \

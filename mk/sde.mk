@@ -36,7 +36,8 @@ INSTRUMENTED := $(BUILD)/tests/sde/instrumented
 DEBIAN_SDE := $(CACHE)/unpack/$(ARCH)/libsde1
 TEST_FILES += $(addprefix $(INSTRUMENTED)/,libdemo.so reader fortran classes \
 	debian/libsde.so.1)
-$(BUILD)/tests/sde/events_test $(BUILD)/tests/papi/components_test: $(SDE_SO)
+$(BUILD)/tests/sde/events_test $(BUILD)/tests/papi/components_test \
+	$(BUILD)/tests/tools/programs/instrumented: $(SDE_SO)
 
 $(INSTRUMENTED)/debian/libsde.so.1: $(DEBIAN_SDE)/.complete
 	$(Q)install -D $(DEBIAN_SDE)/usr/lib/$(TRIPLET)/libsde.so.1 $@
@@ -46,6 +47,13 @@ $(INSTRUMENTED)/libdemo.so: tests/sde/instrumented/library.c \
 	$(call show,CC)
 	$(Q)$(CC) -isystem $(PEER_INCLUDE) $(ALL_CFLAGS) -fPIC -shared \
 		-Wl,-soname,$(@F) -o $@ $^
+
+# For tests/tools, with nothing of Debian's.
+TEST_FILES += $(BUILD)/tests/tools/programs/libdemo.so
+$(BUILD)/tests/tools/programs/libdemo.so: tests/sde/instrumented/library.c \
+		$(SDE_SO)
+	$(call show,CC)
+	$(Q)$(CC) -Iinclude $(ALL_CFLAGS) $(ALL_LDFLAGS) -fPIC -shared -o $@ $^
 
 $(INSTRUMENTED)/reader: tests/sde/instrumented/reader.c \
 		$(INSTRUMENTED)/libdemo.so $(LIB_SO_AS_PEER)

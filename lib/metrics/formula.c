@@ -125,6 +125,15 @@ static bool parse_number(struct parser *parser)
 	return emit(parser, step);
 }
 
+static bool is_metric(const struct pc_metric_group *group, const char *name,
+		      size_t length)
+{
+	for (unsigned int i = 0; i < group->line_count; i++)
+		if (is(name, length, group->lines[i].name))
+			return true;
+	return false;
+}
+
 static bool parse_name(struct parser *parser, const char *name, size_t length)
 {
 	struct pc_metric_step step = { .operation = PC_METRIC_NAME };
@@ -138,6 +147,13 @@ static bool parse_name(struct parser *parser, const char *name, size_t length)
 	step.text = pc_metric_known_event(name, length);
 	if (step.text)
 		return emit(parser, step);
+	if (is_metric(parser->group, name, length)) {
+		pc_text_add(
+			parser->why,
+			"'%.*s' is a metric, which no formula can use; define it with 'let' too",
+			(int)length, name);
+		return false;
+	}
 	pc_text_add(
 		parser->why,
 		"'%.*s' is not a preset, and no line above defines it; name any other event first, as in 'event x = %.*s'",

@@ -133,12 +133,15 @@ static bool is_metric_name(const char *name)
 static bool split_metric(struct reader *reader, struct pc_metric_line *line,
 			 char *rest)
 {
-	line->name = cut(&rest, '[');
-	line->unit = cut(&rest, ']');
-	if (!rest || *rest != '=' || !*line->unit)
+	bool has_unit = rest[strcspn(rest, "[=")] == '[';
+
+	line->name = cut(&rest, has_unit ? '[' : '=');
+	line->unit = has_unit ? cut(&rest, ']') : "";
+	if (!rest || (has_unit && *rest != '='))
 		return refuse(reader,
 			      "expected 'metric NAME [UNIT] = FORMULA'");
-	cut(&rest, '=');
+	if (has_unit)
+		cut(&rest, '=');
 	line->formula = rest;
 	return is_metric_name(line->name) ||
 	       refuse(reader, "a metric's name has letters, digits, - and _");

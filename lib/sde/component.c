@@ -39,10 +39,15 @@ static void *open_libsde(bool load)
 	void *library = open ? open(PC_SDE_SONAME, RTLD_LAZY | RTLD_NOLOAD) :
 			       NULL;
 
-	/* Ours is beside libpapi.so, or on the path of one that has libpapi.a. */
+	/*
+	 * Ours is beside libpapi.so, on the path of one that has libpapi.a, or in
+	 * the prefix of our commands.
+	 */
 	if (open && load && !library)
 		library = open("$ORIGIN/" PC_SDE_SONAME, RTLD_LAZY) ?:
-				  open(PC_SDE_SONAME, RTLD_LAZY);
+				  open(PC_SDE_SONAME, RTLD_LAZY)    ?:
+				  open("$ORIGIN/../lib/" PC_SDE_SONAME,
+				       RTLD_LAZY);
 	return library;
 }
 

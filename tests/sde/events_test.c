@@ -149,6 +149,18 @@ TEST_F(sde, a_count_outlives_its_registration)
 	EXPECT_EQ(-1, values[0]);
 }
 
+TEST_F(sde, a_variable_that_comes_back_counts_once)
+{
+	int set = running_set("a");
+
+	a += 3;
+	MUST(!papi_sde_shutdown(library));
+	offer("a", PAPI_SDE_DELTA, &a);
+	a += 4;
+	ASSERT_EQ(PAPI_OK, PAPI_stop(set, values));
+	EXPECT_EQ(7, values[0]);
+}
+
 static void use_and_unload(bool tidy)
 {
 	void *demo = dlopen("./instrumented/libdemo.so", RTLD_NOW);

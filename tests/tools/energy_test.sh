@@ -44,8 +44,11 @@ each_package_counts_once_in_its_own_row() {
 intervals_add_up_and_a_fixed_value_does_not() {
 	counted -I 1000 -e rapl:::PACKAGE_ENERGY,rapl:::THERMAL_SPEC:PACKAGE0 sleep 3
 	idle 147 "$(total rapl:::PACKAGE_ENERGY)"
-	[ "$PMUCTR_MACHINE" != intel ] ||
-		same 150000000000 "$(cell value rapl:::THERMAL_SPEC:PACKAGE0 | sort -u)"
+	[ "$PMUCTR_MACHINE" = intel ] || return 0
+	same 150 "$(cell value rapl:::THERMAL_SPEC:PACKAGE0 | sort -u)"
+	printf 'event e = rapl:::THERMAL_SPEC:PACKAGE0\nmetric tdp [W] = e' >tdp.txt
+	counted -g tdp.txt true
+	same 150 "$(total tdp)"
 }
 
 # Both count the same run, and perf's is longer by our start.

@@ -9,9 +9,8 @@ require_guest
 the_component_is_disabled_with_the_reason() {
 	papi_component_avail >out
 	matches out 'Disabled: .*no RAPL registers'
-	pmuctr stat -e instructions,power/energy-pkg/,sde:::L::x true 2>out
+	pmuctr stat -e instructions,power/energy-pkg/ true 2>out
 	matches out '<not supported>.*no RAPL registers'
-	matches out '<not supported>.*inside the program'
 	refuses 125 'look like rapl:::' pmuctr stat -e rapl:::ENERGY true
 }
 

@@ -62,11 +62,7 @@ static bool find_ambient(const char *name, struct spelling *spelling)
 {
 	int code, error;
 
-	if (pc_name_after(name, "sde:::")) {
-		mark_lacking(spelling, INSIDE_THE_PROGRAM);
-		return true;
-	}
-	if (!pc_name_after(name, "rapl:::"))
+	if (!pc_name_after(name, "rapl:::") && !pc_name_after(name, "sde:::"))
 		return false;
 	error = PAPI_event_name_to_code(name, &code);
 	if (error == PAPI_ENOEVNT &&

@@ -3,7 +3,6 @@
  * Events that belong to a package, and not to the command. Each has an event
  * set for each package, whose value goes to the row of that package's first CPU.
  */
-#include <math.h>
 #include <string.h>
 
 #include "common/events.h"
@@ -18,16 +17,17 @@ struct gauge {
 	double since;
 };
 
-static bool is_real(int code, char **unit)
+static bool is_gauged(const struct planned_event *event)
+{
+	return event->ambient &&
+	       resolve_event(event->code)->component != PC_SDE_COMPONENT;
+}
+
+static bool is_real(int code)
 {
 	PAPI_event_info_t info;
 
 	describe_event(code, &info);
-	/* The reports hold whole numbers, so a fraction becomes billionths. */
-	if (unit)
-		*unit = format_text(
-			"%s%s", info.data_type == PAPI_DATATYPE_FP64 ? "n" : "",
-			info.units);
 	return info.data_type == PAPI_DATATYPE_FP64;
 }
 
@@ -40,22 +40,22 @@ int append_ambient(struct plan *plan, const char *label, const char *meaning,
 				       .modes = plan->request->modes,
 				       .kinds = resolve_event(code)->kinds,
 				       .ambient = true };
-	char *unit;
+	PAPI_event_info_t info;
 
-	if (resolve_event(code)->component == PC_SDE_COMPONENT)
-		die("%s: " INSIDE_THE_PROGRAM, meaning);
-	if (plan->request->breakdown == PER_THREAD)
+	if (!is_gauged(&event))
+		require_handover(plan->request, label);
+	else if (plan->request->breakdown == PER_THREAD)
 		die("%s belongs to a whole package, and to no thread; leave out --per-thread",
 		    label);
-	is_real(code, &unit);
-	event.unit = unit;
+	describe_event(code, &info);
+	event.unit = format_text("%s", info.units);
 	return append_event(plan, event);
 }
 
 static void start_gauge(struct counters *counters, int event, int code, int row)
 {
 	struct gauge gauge = { create_set_of(resolve_event(code)->component),
-			       event, row, .real = is_real(code, NULL) };
+			       event, row, .real = is_real(code) };
 
 	if (PAPI_add_event(gauge.set, code) || PAPI_start(gauge.set))
 		die("%s", pmuctr_last_error());
@@ -88,7 +88,7 @@ static void start_in_package(struct counters *counters, int package, int row)
 		const struct planned_event *event = &counters->plan->events[i];
 		int code;
 
-		if (!event->ambient || event->pass != counters->pass)
+		if (!is_gauged(event) || event->pass != counters->pass)
 			continue;
 		code = package < 0 ? event->code :
 				     code_in_package(event, package);
@@ -97,10 +97,10 @@ static void start_in_package(struct counters *counters, int package, int row)
 	}
 }
 
-static bool any_is_ambient(const struct plan *plan)
+static bool any_is_gauged(const struct plan *plan)
 {
 	for (int i = 0; i < plan->event_count; i++)
-		if (plan->events[i].ambient)
+		if (is_gauged(&plan->events[i]))
 			return true;
 	return false;
 }
@@ -110,7 +110,7 @@ void start_gauges(struct counters *counters)
 	const struct numbers *cpus = &counters->request->cpus;
 	int *packages, count = 0;
 
-	if (!any_is_ambient(counters->plan))
+	if (!any_is_gauged(counters->plan))
 		return;
 	if (!cpus->count)
 		start_in_package(counters, -1, 0);
@@ -158,12 +158,12 @@ static void take_gauge(struct gauge *gauge, struct report *report)
 	if (!report)
 		return;
 	figure = &report->rows[gauge->row].figures[gauge->event];
-	figure->latest += gauge->real ? llround(pc_real_of(value) * NANO) :
-					value;
+	figure->latest += gauge->real ? pc_real_of(value) : (long double)value;
+	figure->real = gauge->real;
 	figure->counted += time;
 	figure->incomplete |= result != PAPI_OK;
-	if (result && !report->warning)
-		report->warning = format_text("%s", pmuctr_last_error());
+	if (result)
+		note_warning(report, pmuctr_last_error());
 }
 
 void take_gauges(struct counters *counters, struct report *report)
@@ -172,8 +172,8 @@ void take_gauges(struct counters *counters, struct report *report)
 		take_gauge(&counters->gauges[i], report);
 	/* In a row that no package's value goes to, the event is not counted. */
 	for (int i = 0; report && i < counters->plan->event_count; i++) {
-		for (int r = 0;
-		     counters->plan->events[i].ambient && r < report->row_count;
+		for (int r = 0; is_gauged(&counters->plan->events[i]) &&
+				r < report->row_count;
 		     r++) {
 			struct figure *figure = &report->rows[r].figures[i];
 

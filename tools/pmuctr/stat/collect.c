@@ -27,12 +27,6 @@ static const struct pass *pass_of(const struct counters *counters)
 	return &counters->plan->passes[counters->pass];
 }
 
-static void note_warning(struct report *report, const char *warning)
-{
-	if (report && !report->warning)
-		report->warning = format_text("%s", warning);
-}
-
 static int unless_failed(int result)
 {
 	return result == PAPI_ECLOST ? result :
@@ -275,5 +269,6 @@ double collect_counts(struct counters *counters, struct report *report)
 		note_warning(
 			report,
 			"new threads and children are left out, as the module's max_tasks_per_user has no room to follow them; have it raised, or give -i");
+	take_handover(counters, report);
 	return take_all(counters, report);
 }

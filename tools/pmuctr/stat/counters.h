@@ -22,6 +22,8 @@ struct counters {
 	int source_count;
 	struct gauge *gauges; /* the sets of other components */
 	int gauge_count;
+	struct sde_handover *handover; /* or NULL */
+	int handover_file;
 	bool childless; /* there was no room to follow what the threads start */
 };
 
@@ -43,6 +45,14 @@ double collect_counts(struct counters *counters, struct report *report);
 void start_gauges(struct counters *counters);
 void stop_gauges(struct counters *counters);
 void take_gauges(struct counters *counters, struct report *report);
+
+/*
+ * From handover.c, for software-defined events. The processes that start
+ * between the first two calls find the handover in their environment.
+ */
+void offer_handover(struct counters *counters);
+void close_handover(struct counters *counters);
+void take_handover(const struct counters *counters, struct report *report);
 
 /* For collect.c's readings. */
 void forget_readings(struct source *source);

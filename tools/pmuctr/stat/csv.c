@@ -40,6 +40,7 @@ static void write_row(const struct report *report, const struct row *row)
 {
 	const struct plan *plan = report->plan;
 	FILE *out = report->out;
+	char text[32];
 
 	for (int i = 0; i < plan->event_count; i++) {
 		const struct figure *figure = &row->figures[i];
@@ -50,10 +51,11 @@ static void write_row(const struct report *report, const struct row *row)
 		begin_line(report, row, "event", plan->events[i].name,
 			   plan->events[i].unit, quality);
 		if (has_value(quality))
-			fprintf(out, "%lld", figure_value(figure));
+			fputs(format_value(figure, text, figure_value(figure)),
+			      out);
 		fprintf(out, ",%.6f,", figure_share(figure));
 		if (has_value(quality) && figure->runs.count > 1)
-			fprintf(out, "%.3f",
+			fprintf(out, figure->real ? "%.9g" : "%.3f",
 				statistics_deviation(&figure->runs));
 		fputc('\n', out);
 	}

@@ -32,21 +32,27 @@ static void write_event(struct pc_json *json, const struct report *report,
 	const struct planned_event *event = &report->plan->events[index];
 	const struct figure *figure = &row->figures[index];
 	enum quality quality = figure_quality(report, row, index);
+	char text[32];
 
 	open_item(json, event->name, event->unit, quality);
 	if (has_value(quality))
-		pc_json_value(json, "value", "%lld", figure_value(figure));
+		pc_json_value(json, "value", "%s",
+			      format_value(figure, text, figure_value(figure)));
 	else
 		pc_json_value(json, "value", "null");
 	pc_json_value(json, "share", "%.6g", figure_share(figure));
 	if (has_value(quality) && figure->runs.count > 1) {
-		pc_json_value(json, "deviation", "%.3f",
+		pc_json_value(json, "deviation", figure->real ? "%.9g" : "%.3f",
 			      statistics_deviation(&figure->runs));
-		pc_json_value(json, "min", "%.0f", figure->runs.min);
-		pc_json_value(json, "max", "%.0f", figure->runs.max);
+		pc_json_value(json, "min", "%s",
+			      format_value(figure, text, figure->runs.min));
+		pc_json_value(json, "max", "%s",
+			      format_value(figure, text, figure->runs.max));
 	}
 	if (event->both_modes)
 		write_flag(json, "both_modes", true);
+	if (figure->remark)
+		pc_json_string(json, "remark", figure->remark);
 	if (event->reason)
 		pc_json_string(json, "reason", event->reason);
 	pc_json_close(json, '}');

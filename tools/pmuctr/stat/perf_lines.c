@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
+#include <sys/param.h>
 #include <time.h>
 
 #include "common/events.h"
@@ -94,7 +95,8 @@ static void end_line(struct line *line, struct ratio ratio)
 {
 	if (ratio.unit || !line->separator)
 		put_number(line, "metric-value", "%.*f",
-			   line->separator ? ratio.decimals : 6, ratio.value);
+			   MAX(ratio.decimals, line->separator ? 0 : 6),
+			   ratio.value);
 	else
 		put_text(line, "metric-value", "");
 	put_text(line, "metric-unit", ratio.unit ?: "");
@@ -114,8 +116,11 @@ static void put_count(struct line *line, const struct planned_event *event,
 	else if (is_clock || is_energy)
 		snprintf(text, sizeof(text), "%.*f", line->separator ? 2 : 6,
 			 figure->runs.mean / (is_clock ? 1e6 : 1e9));
+	else if (figure->real)
+		format_value(figure, text, figure_value(figure));
 	else
-		snprintf(text, sizeof(text), "%lld%s", figure_value(figure),
+		snprintf(text, sizeof(text), "%lld%s",
+			 llroundl(figure_value(figure)),
 			 line->separator ? "" : ".000000");
 	put_text(line, "counter-value", text);
 	put_text(line, "unit",
@@ -172,13 +177,14 @@ static void write_event(const struct report *report, const struct row *row,
 static void write_metric(const struct report *report, const struct row *row,
 			 const struct planned_metric *metric)
 {
-	struct ratio ratio = { .unit = metric->asked_as, .decimals = 3 };
+	struct ratio ratio = { .unit = metric->asked_as };
 	int empty_fields = report->request->repeats > 1 ? 6 : 5;
 	struct line line;
 
 	if (!metric->asked_as ||
 	    !has_value(compute_metric(report, row, metric, &ratio.value)))
 		return;
+	ratio.decimals = metric_decimals(metric, ratio.value);
 	line = begin_line(report, row);
 	while (line.separator && empty_fields--)
 		put_text(&line, "", "");

@@ -24,7 +24,8 @@ bool count_alike(int first_code, int second_code)
 
 	if (a == b)
 		return true;
-	if (a->term_count != b->term_count || a->software != b->software ||
+	if (a->component || b->component || a->term_count != b->term_count ||
+	    a->software != b->software ||
 	    (a->term_count && !(a->additive && b->additive)))
 		return false;
 	for (int i = 0; i < a->term_count; i++)

@@ -104,6 +104,9 @@ void plan_metrics(struct plan *plan);
 int append_ambient(struct plan *plan, const char *label, const char *meaning,
 		   int code);
 
+/* From handover.c: dies if the request cannot have a software-defined event. */
+void require_handover(const struct request *request, const char *label);
+
 /* From passes.c and places.c. */
 void plan_passes(struct plan *plan);
 void plan_places(struct plan *plan);

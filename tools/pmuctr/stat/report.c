@@ -43,6 +43,12 @@ void clear_report(struct report *report)
 	report->warning = NULL;
 }
 
+void note_warning(struct report *report, const char *warning)
+{
+	if (report && !report->warning)
+		report->warning = format_text("%s", warning);
+}
+
 void begin_run(struct report *report, int pass)
 {
 	for (int r = 0; r < report->row_count; r++)
@@ -62,7 +68,8 @@ static void end_figure(struct figure *figure, enum origin origin,
 	bool uses_usage = origin == FROM_USER_TIME ||
 			  origin == FROM_SYSTEM_TIME;
 
-	if (origin == FROM_NOWHERE || (uses_usage && !usage))
+	if (origin == FROM_NOWHERE || (uses_usage && !usage) ||
+	    isnan(figure->latest))
 		return;
 	if (origin == FROM_ELAPSED)
 		figure->latest = llround(elapsed * 1e9);
@@ -139,7 +146,10 @@ enum quality figure_quality(const struct report *report, const struct row *row,
 		return NOT_SUPPORTED;
 	if (!figure_share(figure) && !figure->sum)
 		return NOT_COUNTED;
-	if (figure->incomplete)
+	if (figure->incomplete ||
+	    (figure->remark &&
+	     figure->runs.count <
+		     report->elapsed.count / report->plan->pass_count))
 		return INCOMPLETE;
 	return figure_share(figure) < 1 ? ESTIMATED : EXACT;
 }
@@ -157,9 +167,18 @@ const char *quality_name(enum quality quality)
 	return names[quality];
 }
 
-long long figure_value(const struct figure *figure)
+long double figure_value(const struct figure *figure)
 {
-	return llroundl((long double)figure->sum / figure->runs.count);
+	return figure->sum / figure->runs.count;
+}
+
+char *format_value(const struct figure *figure, char *text, long double value)
+{
+	if (figure->real)
+		sprintf(text, "%.15g", (double)value);
+	else
+		sprintf(text, "%lld", llroundl(value));
+	return text;
 }
 
 enum quality compute_metric(const struct report *report, const struct row *row,
@@ -182,6 +201,13 @@ enum quality compute_metric(const struct report *report, const struct row *row,
 	return isfinite(*value) ? quality : NOT_COUNTED;
 }
 
+int metric_decimals(const struct planned_metric *metric, double value)
+{
+	if (!metric->metric->group->from_file || !value)
+		return 3;
+	return (int)fmin(fmax(3, 2 - floor(log10(fabs(value)))), 15);
+}
+
 void warn_of_flaws(const struct report *report)
 {
 	const struct outcome *outcome = &report->outcome;
@@ -195,6 +221,10 @@ void warn_of_flaws(const struct report *report)
 		warn_user("the command ended before the delay did");
 	if (report->warning)
 		warn_user("counts are incomplete: %s", report->warning);
+	for (int i = 0; report->row_count && i < report->plan->event_count; i++)
+		if (report->rows->figures[i].remark)
+			warn_user("%s: %s", report->plan->events[i].name,
+				  report->rows->figures[i].remark);
 	for (int i = 0; i < report->plan->note_count; i++)
 		if (report->first && !report->on_stderr)
 			warn_user("%s", report->plan->notes[i]);

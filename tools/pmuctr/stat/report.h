@@ -22,8 +22,11 @@ enum quality {
 
 /* One event in one row, over all runs. */
 struct figure {
-	long long latest; /* of one run */
-	long long sum;
+	/* These hold any long long exactly. A run with no value has NAN. */
+	long double latest;
+	long double sum;
+	bool real; /* it is no whole number */
+	const char *remark; /* why a run has no value, or what the value is */
 	struct statistics runs;
 	/* Nanoseconds that the target ran; on the event's kinds; and counted. */
 	double clock, ran, counted;
@@ -61,6 +64,9 @@ struct row *add_row(struct report *report, int id, const char *name);
 /* Leaves an empty row for each place, for the first or the next interval. */
 void clear_report(struct report *report);
 
+/* Keeps the first reason why figures are incomplete. @report may be NULL. */
+void note_warning(struct report *report, const char *warning);
+
 /* Between these, add to &figure.latest. @usage is the command's, or NULL. */
 void begin_run(struct report *report, int pass);
 void end_run(struct report *report, int pass, double elapsed,
@@ -76,7 +82,10 @@ static inline bool has_value(enum quality quality)
 }
 
 /* The mean of the runs. */
-long long figure_value(const struct figure *figure);
+long double figure_value(const struct figure *figure);
+
+/* Writes one of the figure's values for a program to read. Needs 32 bytes. */
+char *format_value(const struct figure *figure, char *text, long double value);
 
 /* The part of the time for which it was on a counter. */
 double figure_share(const struct figure *figure);
@@ -84,6 +93,9 @@ double figure_share(const struct figure *figure);
 /* NOT_COUNTED also stands for a division by zero. */
 enum quality compute_metric(const struct report *report, const struct row *row,
 			    const struct planned_metric *metric, double *value);
+
+/* The decimals to show: 3, or enough that a user's small metric is not 0. */
+int metric_decimals(const struct planned_metric *metric, double value);
 
 /* What was counted, as a command line or in words. The caller frees it. */
 char *describe_target(const struct request *request);

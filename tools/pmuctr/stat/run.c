@@ -177,10 +177,12 @@ static void run_once(struct measurement *m, int pass, bool is_repeat)
 	double start;
 
 	if (request->command) {
+		offer_handover(&run.counters);
 		child = prepare_child(request->command, &request->pinned);
 		run.child = &child;
 		if (stops_between_runs(m)) {
 			abandon_child(&child);
+			close_handover(&run.counters);
 			return;
 		}
 		summon_witness();
@@ -200,6 +202,7 @@ static void run_once(struct measurement *m, int pass, bool is_repeat)
 		m->report.outcome.early_runs += !m->watch.signal;
 	}
 	stop_counters(&run.counters);
+	close_handover(&run.counters);
 	m->report.outcome.timed_out |= run.cut_off;
 	if (request->command)
 		end_command(m, &run);

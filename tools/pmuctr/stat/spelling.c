@@ -50,8 +50,11 @@ static void apply_modifiers(const char *letters, struct spelling *event)
 static void parse_name(char *text, struct spelling *event)
 {
 	char *colon = strrchr(text, ':');
+	/* In sde:::LIBRARY::k, the letter is the event's name. */
+	bool has_modes = colon && colon > text && colon[-1] != ':' &&
+			 only(colon + 1, "uk");
 
-	if (!(colon && only(colon + 1, "uk")) && look_up_name(text, event))
+	if (!has_modes && look_up_name(text, event))
 		return;
 	if (!colon || !only(colon + 1, MODIFIERS))
 		die_of_name(text);

@@ -7,9 +7,6 @@
 
 #include "pmuctr/stat/cores.h"
 
-#define INSIDE_THE_PROGRAM \
-	"it lives inside the program; name it in PAPI_EVENTS, for its regions"
-
 /* Where an event's value comes from. */
 enum origin {
 	FROM_SET,

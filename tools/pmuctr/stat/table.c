@@ -95,6 +95,16 @@ static double spread_percent(const struct statistics *runs)
 		       0;
 }
 
+static void format_figure(const struct report *report,
+			  const struct figure *figure, char *text,
+			  long double value)
+{
+	if (figure->real)
+		sprintf(text, "%.9g", (double)value);
+	else
+		format_count(report->request, text, llroundl(value));
+}
+
 static void write_event(const struct report *report, const struct row *row,
 			int index)
 {
@@ -108,15 +118,15 @@ static void write_event(const struct report *report, const struct row *row,
 	if (event->hidden)
 		return;
 	if (has_value(quality))
-		format_count(report->request, value, figure_value(figure));
+		format_figure(report, figure, value, figure_value(figure));
 	padding = begin_line(report, row, quality, value, event->name);
 	if (*event->unit)
 		remark(out, &padding, "%s", event->unit);
 	if (event->both_modes)
 		remark(out, &padding, "both modes");
 	if (has_value(quality) && figure->runs.count > 1) {
-		format_count(report->request, min, llround(figure->runs.min));
-		format_count(report->request, max, llround(figure->runs.max));
+		format_figure(report, figure, min, figure->runs.min);
+		format_figure(report, figure, max, figure->runs.max);
 		remark(out, &padding, "+- %.2f%% (%s to %s)",
 		       spread_percent(&figure->runs), min, max);
 	}
@@ -125,6 +135,8 @@ static void write_event(const struct report *report, const struct row *row,
 		       floor(figure_share(figure) * 1000) / 10);
 	if (quality == INCOMPLETE)
 		remark(out, &padding, "incomplete");
+	if (figure->remark)
+		remark(out, &padding, "%s", figure->remark);
 	if (quality == NOT_SUPPORTED && report->first && row == report->rows) {
 		remark(out, &padding, "%s", "");
 		write_plain(out, event->reason);
@@ -142,11 +154,13 @@ static void write_metric(const struct report *report, const struct row *row,
 
 	if (quality == NOT_COUNTED)
 		return;
-	snprintf(value, sizeof(value), "%.3f", number);
+	snprintf(value, sizeof(value), "%.*f", metric_decimals(planned, number),
+		 number);
 	name = format_text("%*s%s", indent_of(planned), "", planned->name);
 	padding = begin_line(report, row, quality, value, name);
 	free(name);
-	remark(report->out, &padding, "%s", "");
+	if (*planned->unit)
+		remark(report->out, &padding, "%s", "");
 	write_plain(report->out, planned->unit);
 	fputc('\n', report->out);
 }
