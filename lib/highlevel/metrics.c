@@ -29,7 +29,7 @@ struct chooser {
 static bool is_counted(const struct pc_hl_settings *settings, const char *event)
 {
 	for (int i = 0; i < settings->num_events; i++)
-		if (!strcasecmp(settings->events[i].name, event))
+		if (pc_is_same_event(settings->events[i].name, event))
 			return true;
 	return false;
 }
@@ -109,12 +109,10 @@ static void choose_group(struct chooser *chooser, const char *name)
 	if (*names)
 		pc_hl_say("leaving out the metrics%s", names);
 	else if (!chooser->kept)
-		pc_hl_say(
-			"this processor has the events for no metric of group '%s': %s",
-			name,
-			all && pc_metric_lacks(all, NULL) ?
-				pmuctr_last_error() :
-				"no formula is meant for its cores");
+		pc_hl_say("no metric of group '%s' can be counted: %s", name,
+			  all && pc_metric_lacks(all, NULL) ?
+				  pmuctr_last_error() :
+				  "no formula is meant for its cores");
 	for (unsigned int i = 0; i < group->event_count; i++)
 		if (PAPI_query_named_event(group->events[i]) == PAPI_OK)
 			count(chooser, group->events[i]);

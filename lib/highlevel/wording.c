@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 
 #include "api/api.h"
 #include "base/json.h"
@@ -51,6 +52,20 @@ char *pc_hl_quote(const char *text)
 	return close_text(json.out, &quoted);
 }
 
+/* Ranks on one machine all see its energy, which the writer must take once. */
+static void write_host(struct pc_json *json,
+		       const struct pc_hl_settings *settings)
+{
+	bool has_energy = false;
+	struct utsname host;
+
+	for (int i = 0; i < settings->num_events; i++)
+		has_energy |= settings->events[i].component ==
+			      PC_RAPL_COMPONENT;
+	if (has_energy && !uname(&host))
+		pc_json_string(json, "pmuctr_host", host.nodename);
+}
+
 static void write_definitions(struct pc_json *json,
 			      const struct pc_hl_settings *settings)
 {
@@ -95,6 +110,7 @@ char *pc_hl_make_header(const struct pc_hl_settings *settings)
 		pc_json_value(&json, "pmuctr_job", "%s", settings->job);
 	if (settings->multiplex)
 		pc_json_string(&json, "pmuctr_multiplexed", "1");
+	write_host(&json, settings);
 	if (settings->metrics)
 		pc_json_value(&json, "pmuctr_metrics", "[%s\n  ]",
 			      settings->metrics);

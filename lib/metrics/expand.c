@@ -150,8 +150,7 @@ static const char *note_of(struct pc_metric_line *line)
 	return line->event_note;
 }
 
-/* Case matters only in the names that libraries choose. */
-static bool is_same_event(const char *a, const char *b)
+bool pc_is_same_event(const char *a, const char *b)
 {
 	return pc_name_after(a, "sde:::") ? !strcmp(a, b) : pc_name_equal(a, b);
 }
@@ -161,7 +160,8 @@ static int operand_of(struct expansion *state, const char *event)
 	const char **operands = state->metric->operands;
 	unsigned int at = 0;
 
-	while (at < state->operand_count && !is_same_event(operands[at], event))
+	while (at < state->operand_count &&
+	       !pc_is_same_event(operands[at], event))
 		at++;
 	if (at == PC_METRIC_OPERANDS)
 		state->too_large = true;

@@ -85,3 +85,6 @@ double pc_metric_value(const struct pc_metric *metric, const double *operands,
 
 /* Writes the members of its JSON object; see pmuctr_describe_metrics(3). */
 void pc_metric_describe(struct pc_json *json, const struct pc_metric *metric);
+
+/* By their names. Case matters only in those that libraries choose. */
+bool pc_is_same_event(const char *a, const char *b);

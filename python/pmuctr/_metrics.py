@@ -126,7 +126,7 @@ def events_of_group(name: str) -> list[str]:
     if not served:
         require_counters()
         raise EventError(
-            f"this processor has the events for no metric of group {name!r}"
+            f"no metric of group {name!r} can be counted"
             + "".join(f"; 'pmuctr explain {e}' says why" for e in missing[:1]),
             CONSTANTS["PAPI_ENOEVNT"],
         )

@@ -39,5 +39,36 @@ the_summary_has_the_metrics() {
 	contains err "the formula of millions"
 }
 
-check_each the_summary_has_the_metrics
+# rank NUMBER HOST: two threads, which each see 20 J and 5 steps in a second.
+rank() {
+	region='{"regions":{"0":{"name":"a","parent_region_id":"-1","cycles":"1",
+		"real_time_nsec":"1000000000","rapl:::E":"20000000000",
+		"rapl:::TDP":"160","sde:::L::n":"5"}}}'
+	mkdir -p papi_hl_output
+	cat >"papi_hl_output/rank_$1.json" <<-END
+		{"pmuctr_host":"$2","pmuctr_metrics":[
+		{"name":"power","unit":"W","events":["rapl:::E"],"notes":["Idling too."],
+		 "postfix":"N0 1e9 / SECONDS /"},
+		{"name":"load","unit":"","events":["rapl:::E","rapl:::TDP"],"notes":[],
+		 "postfix":"N0 1e9 / N1 /"}],
+		"event_definitions":{"rapl:::E":{"component":"rapl","type":"delta"},
+		 "rapl:::TDP":{"component":"rapl","type":"instant"},
+		 "sde:::L::n":{"component":"sde","type":"delta"}},
+		"threads":{"0":$region,"1":$region}}
+	END
+}
+
+what_threads_share_counts_once() {
+	rank 0 one
+	rank 1 one
+	rank 2 two
+	same 40.0 "$(figure '["a"]["power [W]"]')"
+	same 0.25 "$(figure '["a"]["load"]')"
+	same 15 "$(figure '["a"]["sde:::L::n"]["total"]')"
+	# A metric's note is no reason to doubt a report.
+	exits 0 pmuctr diff --fail-above 1 papi_hl_output papi_hl_output
+	matches out 'power \[W\] +40.000 +40.000'
+}
+
+check_each the_summary_has_the_metrics what_threads_share_counts_once
 finish

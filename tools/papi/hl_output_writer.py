@@ -87,6 +87,8 @@ class Execution:
     passes: int = 1
     # It lies within an execution of its own name, whose counts include it.
     recursive: bool = False
+    # For an event that belongs to no thread, the process or machine that has it.
+    owners: dict[str, str] = field(default_factory=dict)
 
     def reading(self, which: str) -> dict[str, float]:
         return {e: c[which] for e, c in self.counts.items() if which in c}
@@ -115,12 +117,15 @@ class Metric:
         return float(f"{value:.6g}") if math.isfinite(value) else "n/a"
 
 
-def read_metric(stored: Json, events: Iterable[str]) -> Metric:
+def read_metric(stored: Json, events: Json) -> Metric:
     """Its events get the spelling that they have in the report."""
     spellings = {event.upper(): event for event in events}
     metric = Metric(
-        f"{stored['name']} [{stored['unit']}]",
-        tuple(spellings.get(e.upper(), e) for e in stored["events"]),
+        f"{stored['name']} [{stored['unit']}]".removesuffix(" []"),
+        tuple(
+            e if e in events else spellings.get(e.upper(), e)
+            for e in stored["events"]
+        ),
         tuple(stored["postfix"].split()),
     )
     try:
@@ -142,6 +147,8 @@ class Job:
     instant_events: set[str] = field(default_factory=set)
     # By title; of ranks that disagree, the first one's.
     metrics: dict[str, Metric] = field(default_factory=dict)
+    # What the metrics leave out. Unlike the notes, these tell of no fault.
+    remarks: list[str] = field(default_factory=list)
     # The events of processes that multiplexed.
     estimated_events: set[str] = field(default_factory=set)
     # For each event, the executions in which it was not counted.
@@ -163,8 +170,9 @@ class Job:
         if summed and report["pmuctr_sums"] != SUMS_VERSION:
             raise ReportError(too_new(report["pmuctr_sums"]))
         stored = report.get("pmuctr_metrics", [])
-        metrics = [read_metric(m, report["event_definitions"]) for m in stored]
-        notes = [str(note) for m in stored for note in m["notes"]]
+        metrics = [read_metric(m, definitions) for m in stored]
+        remarks = [str(note) for m in stored for note in m["notes"]]
+        owners = find_owners(rank, report)
         executions = []
         uncounted: Counter[str] = Counter()
         for thread, content in report["threads"].items():
@@ -193,6 +201,7 @@ class Job:
                         summed,
                         passes,
                         number in recursive,
+                        owners,
                     )
                 )
         self.ranks[rank] = {"threads": report["threads"]}
@@ -201,7 +210,7 @@ class Job:
         self.uncounted += uncounted
         for metric in metrics:
             self.metrics.setdefault(metric.title, metric)
-        self.notes += [n for n in dict.fromkeys(notes) if n not in self.notes]
+        self.remarks = list(dict.fromkeys(self.remarks + remarks))
         if "pmuctr_multiplexed" in report:
             self.estimated_events.update(
                 e for e in definitions if is_processors(definitions[e])
@@ -214,6 +223,17 @@ def is_real(definition: Json) -> bool:
 
 def is_processors(definition: Json) -> bool:
     return definition.get("component") not in ("rapl", "sde")
+
+
+def find_owners(rank: str, report: Json) -> dict[str, str]:
+    process = f"rank {rank}"
+    host = report.get("pmuctr_host")
+    owners = {"sde": process, "rapl": f"host {host}" if host else process}
+    return {
+        event: owners[definition["component"]]
+        for event, definition in report["event_definitions"].items()
+        if not is_processors(definition)
+    }
 
 
 def find_recursive(regions: Json) -> Iterator[str]:
@@ -549,9 +569,22 @@ def having(executions: Iterable[Execution], *events: str) -> list[Execution]:
 
 
 def total(executions: list[Execution], event: str) -> float:
-    return sum(
-        e.counts[event][WHOLE_REGION] for e in executions if not e.recursive
-    )
+    """Threads that share an event all saw one count, which is taken once."""
+    alone: float = 0
+    shared: dict[str, dict[tuple[str, str], float]] = defaultdict(dict)
+    for each in executions:
+        count = 0 if each.recursive else each.counts[event][WHOLE_REGION]
+        if event in each.owners:
+            seen, thread = shared[each.owners[event]], (each.rank, each.thread)
+            seen[thread] = seen.get(thread, 0) + count
+        else:
+            alone += count
+    return alone + sum(max(seen.values(), key=abs) for seen in shared.values())
+
+
+def highest(executions: list[Execution], event: str) -> float:
+    counts = [each.counts[event] for each in executions]
+    return max(count.get("max", count[WHOLE_REGION]) for count in counts)
 
 
 def spread(
@@ -568,9 +601,11 @@ def spread(
     # Sums have no median, unless each is of one execution.
     has_median = passes == len(counts)
     figures["median"] = statistics.median(wholes) if has_median else "n/a"
-    figures["max"] = max(c.get("max", c[WHOLE_REGION]) for c in counts)
+    figures["max"] = highest(executions, event)
     if not has_median and not instant:
-        figures["mean"] = ratio(figures["total"], passes)
+        figures["mean"] = ratio(
+            sum(total([each], event) for each in executions), passes
+        )
     return figures
 
 
@@ -593,16 +628,18 @@ def metric_figures(job: Job, executions: list[Execution]) -> Json:
     figures = {}
     for metric in job.metrics.values():
         whole = having(executions, REAL_TIME, *metric.events)
-        if not whole or job.instant_events.intersection(metric.events):
+        if not whole:
             continue
         threads: dict[tuple[str, str], list[Execution]] = defaultdict(list)
         for each in whole:
             threads[each.rank, each.thread].append(each)
         # Threads run side by side, so the region lasted as long as the slowest.
         longest = max(total(own, REAL_TIME) for own in threads.values())
-        figures[metric.title] = metric.value(
-            [total(whole, event) for event in metric.events], longest / 1e9
-        )
+        operands = [
+            (highest if event in job.instant_events else total)(whole, event)
+            for event in metric.events
+        ]
+        figures[metric.title] = metric.value(operands, longest / 1e9)
     return figures
 
 
@@ -645,14 +682,18 @@ def summarise(
     return summary
 
 
-def summary(job: Job, derived: bool) -> Json:
+def by_region(job: Job) -> dict[str, list[Execution]]:
     regions: dict[str, list[Execution]] = defaultdict(list)
     for execution in job.executions:
         regions[execution.name].append(execution)
+    return regions
+
+
+def summary(job: Job, derived: bool) -> Json:
     return {
         name: summarise(executions, job.instant_events, derived)
         | (metric_figures(job, executions) if derived else {})
-        for name, executions in regions.items()
+        for name, executions in by_region(job).items()
     }
 
 
@@ -736,7 +777,7 @@ def main() -> None:
     except ReportError as error:
         warn(f"{error}; see --source")
         sys.exit(1)
-    for message in job.notes + job.errors:
+    for message in job.remarks + job.notes + job.errors:
         warn(message)
     if not job.ranks:
         sys.exit(1)

@@ -46,7 +46,8 @@ SYNONYMS = {
 # These vary from run to run with whatever else the machine does.
 NOISY = re.compile(
     r"(elapsed|\w+_time|real_time_nsec|\w+-clock|\w+-faults"
-    r"|context-switches|cpu-migrations)(:\w+)?( #\d+)?"
+    r"|context-switches|cpu-migrations|rapl:::\w+|(power/)?energy-[\w/]+)"
+    r"(:\w+)?( #\d+)?"
 )
 # Each has a factor, a dividend and a divisor.
 REGION_METRICS = (
@@ -110,6 +111,9 @@ def plain_name(name: str) -> str:
     """The same for the usual spellings of one event."""
     if not isinstance(name, str):
         raise TypeError(f"{json.dumps(name)} is not a name")
+    # Case matters in the names that libraries choose.
+    if name.startswith("sde:::"):
+        return name
     event, colon, rest = name.lower().removeprefix("perf::").partition(":")
     return SYNONYMS.get(event, event) + colon + rest
 
@@ -375,6 +379,13 @@ def read_regions(
     for name, region in writer.summary(job, derived=False).items():
         for figure in region_figures(region, job.estimated_events):
             report.figures[name, plain_name(figure.name)] = figure
+    for name, executions in writer.by_region(job).items():
+        for title, value in writer.metric_figures(job, executions).items():
+            took_turns = job.estimated_events & {*job.metrics[title].events}
+            if not isinstance(value, str):
+                report.figures[name, plain_name(title)] = Figure(
+                    title, "metric", value, QUALITIES[bool(took_turns)]
+                )
     return report
 
 
@@ -514,6 +525,9 @@ def judge(changes: list[Change], limit: float, named: bool) -> list[str]:
 
 def amount(value: float, kind: str, sign: str = "") -> str:
     decimals = {"metric": 3, "time": 6}.get(kind, 0)
+    # A library's count may be a fraction, and a user's metric minute.
+    if abs(value) < {"event": 1000, "metric": 0.001}.get(kind, 0) and value % 1:
+        return f"{value:{sign}.6g}"
     return f"{value:{sign},.{decimals}f}"
 
 

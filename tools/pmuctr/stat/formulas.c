@@ -128,8 +128,8 @@ static void add_metrics(struct plan *plan, const char *name, bool first_level)
 		}
 	}
 	if (!served)
-		die("this processor has the events for no metric of group '%s': %s",
-		    source->name, why_unserved(first_formula(group, NULL)));
+		die("no metric of group '%s' can be counted: %s", source->name,
+		    why_unserved(first_formula(group, NULL)));
 }
 
 void add_group(struct plan *plan, const char *name)
@@ -182,7 +182,7 @@ void add_metric_or_group(struct plan *plan, const char *name)
 		    wish.typed);
 	wish.metric = metric->name;
 	if (!add_wish(plan, wish))
-		die("this processor lacks the events for %s: %s", wish.typed,
+		die("%s cannot be counted: %s", wish.typed,
 		    why_unserved(metric));
 }
 
