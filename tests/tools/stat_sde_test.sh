@@ -83,6 +83,7 @@ they_mix_with_the_processors_in_each_format() {
 	between 1 "$STARTUP" "$(total instructions)"
 	pmuctr stat -g mine.txt -o out instrumented load 3 5
 	matches out ' 0.00000000800  tiny$'
+	matches out '<not counted>  unknown +it divides by zero, or an event'
 	set -- -e sde:::Demo::seconds,sde:::Demo::none -o - instrumented load 3
 	pmuctr stat "$@" >out
 	matches out '^ +0.25  sde:::Demo::seconds$'

@@ -144,6 +144,18 @@ static void write_event(const struct report *report, const struct row *row,
 	fputc('\n', out);
 }
 
+/* A report of one row would else leave no trace of what was asked for. */
+static bool shows_absence(const struct report *report,
+			  const struct planned_metric *planned)
+{
+	const struct pc_metric *metric = planned->metric;
+
+	return planned->asked_as && !planned->core && !metric->within &&
+	       (metric->meaning || metric->group->from_file) &&
+	       !report->request->interval_ms &&
+	       report->request->breakdown == IN_TOTAL;
+}
+
 static void write_metric(const struct report *report, const struct row *row,
 			 const struct planned_metric *planned)
 {
@@ -152,16 +164,20 @@ static void write_metric(const struct report *report, const struct row *row,
 	char value[64], *name;
 	int padding;
 
-	if (quality == NOT_COUNTED)
+	if (quality == NOT_COUNTED && !shows_absence(report, planned))
 		return;
 	snprintf(value, sizeof(value), "%.*f", metric_decimals(planned, number),
 		 number);
 	name = format_text("%*s%s", indent_of(planned), "", planned->name);
 	padding = begin_line(report, row, quality, value, name);
 	free(name);
-	if (*planned->unit)
+	if (quality == NOT_COUNTED) {
+		remark(report->out, &padding,
+		       "it divides by zero, or an event has no value");
+	} else if (*planned->unit) {
 		remark(report->out, &padding, "%s", "");
-	write_plain(report->out, planned->unit);
+		write_plain(report->out, planned->unit);
+	}
 	fputc('\n', report->out);
 }
 
