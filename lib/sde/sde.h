@@ -4,6 +4,7 @@
 
 #include <sde_lib.h>
 
+#include "sde/handover.h"
 #include "set/component.h"
 
 extern const struct pc_component pc_sde_component;

@@ -87,7 +87,7 @@ class Execution:
     passes: int = 1
     # It lies within an execution of its own name, whose counts include it.
     recursive: bool = False
-    # For an event that belongs to no thread, the process or machine that has it.
+    # For an event of no thread, the process or machine that has it.
     owners: dict[str, str] = field(default_factory=dict)
 
     def reading(self, which: str) -> dict[str, float]:

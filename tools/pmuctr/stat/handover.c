@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /* Software-defined events, which the command's own libsde hands over. */
-#include "sde/handover.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
