@@ -119,10 +119,19 @@ static __always_inline void throttle(struct pmuctr_writer *writer,
 	}
 }
 
+/*
+ * A task's count is cut into periods, and each has its sample this far into it,
+ * in 2^32nds. That is even over many tasks, so the periods that their exits cut
+ * short are sampled in proportion.
+ */
+static u32 phase_of(const struct pmuctr_slot *slot)
+{
+	return slot->task ? hash_32(slot->task->pid, 32) : U32_MAX;
+}
+
 /* A small error is mended by eighths, so that noise is not followed. */
-static noinline void retune(struct pmuctr_slot *slot,
-			    struct pmuctr_tally *event, u64 weight,
-			    u32 frequency)
+static void retune(struct pmuctr_slot *slot, struct pmuctr_tally *event,
+		   u64 weight, u32 frequency)
 {
 	u32 now = (slot->ran + pmuctr_time_since_start(slot)) >> TIME_SHIFT;
 	u64 period = min(event->setting.period, LONGEST_TUNED_PERIOD), ideal;
@@ -136,8 +145,22 @@ static noinline void retune(struct pmuctr_slot *slot,
 			  (u64)max(now - before, 1U) * frequency);
 	if (ideal > period / 2 && ideal < 2 * period)
 		ideal = (7 * period + ideal + 4) / 8;
+	else /* The way to the next sample is neither period, so not timed. */
+		event->sampled_at = 0;
 	event->setting.period = clamp(ideal, period / MOST_RETUNING + 1,
 				      period * MOST_RETUNING);
+}
+
+/* The rest of a period of @step, and the way into the next, which is retuned. */
+static noinline u64 retuned_step(struct pmuctr_slot *slot,
+				 struct pmuctr_tally *event, u64 step,
+				 u64 weight, u32 frequency)
+{
+	u32 phase = phase_of(slot);
+
+	retune(slot, event, weight, frequency);
+	return step - mul_u64_u32_shr(step, phase, 32) +
+	       mul_u64_u32_shr(pmuctr_sample_step(event), phase, 32);
 }
 
 /* Takes the sample that is due, unless there is no @scene, and sets the next. */
@@ -147,13 +170,13 @@ static __always_inline void advance(struct pmuctr_slot *slot,
 				    const struct pmuctr_scene *scene,
 				    struct pt_regs *regs)
 {
-	u64 period = event->setting.period, weight = pmuctr_sample_step(event);
-	u64 passed = event->count - event->next_overflow;
+	u64 period = event->setting.period, step = pmuctr_sample_step(event);
+	u64 passed = event->count - event->next_overflow, weight;
 	u32 frequency = writer->recorder->options.frequency;
 
 	passed = likely(passed < period) ? 0 :
 					   div64_u64(passed, period) * period;
-	weight += passed;
+	weight = step + passed;
 	if (scene && unlikely(weight != period)) {
 		writer->throttled += div64_u64(weight, period) - 1;
 		WRITE_ONCE(writer->shown->throttled, writer->throttled);
@@ -162,8 +185,10 @@ static __always_inline void advance(struct pmuctr_slot *slot,
 		write_sample(writer, event, scene, weight);
 	throttle(writer, event, regs);
 	if (frequency && !pmuctr_is_clock(&event->setting))
-		retune(slot, event, weight, frequency);
-	event->next_overflow += passed + pmuctr_sample_step(event);
+		step = retuned_step(slot, event, step, weight, frequency);
+	else
+		step = pmuctr_sample_step(event);
+	event->next_overflow += passed + step;
 }
 
 static __always_inline void look(struct pmuctr_scene *scene,
@@ -258,7 +283,7 @@ void pmuctr_sample_inherit(struct pmuctr_slot *child)
 	for_each_tally(event, child)
 		event->next_overflow =
 			1 + mul_u64_u32_shr(event->setting.period,
-					    pmuctr_draw(), 32);
+					    phase_of(child), 32);
 }
 
 void pmuctr_sample_note_wait(struct pmuctr_slot *slot, u64 time)

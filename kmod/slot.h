@@ -161,12 +161,6 @@ static inline u64 pmuctr_clock(void)
 			       PMUCTR_TICK_SHIFT);
 }
 
-/* A number by chance, in any context. It keeps no secret. */
-static inline u32 pmuctr_draw(void)
-{
-	return hash_64(get_cycles(), 32);
-}
-
 /* Of a slot whose counters run. */
 static inline u64 pmuctr_time_since_start(const struct pmuctr_slot *slot)
 {

@@ -21,7 +21,7 @@
 
 static u32 draw_below(u32 limit)
 {
-	return reciprocal_scale(pmuctr_draw(), limit);
+	return reciprocal_scale(hash_64(get_cycles(), 32), limit);
 }
 
 /* Where a group's time is in the ledger. Its counts follow. */

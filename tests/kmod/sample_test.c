@@ -125,6 +125,24 @@ TEST_F(sampling, gives_tasks_shorter_than_the_period_their_share)
 	EXPECT_NEAR(threads / 4, in_spin() / PERIOD, 25);
 }
 
+TEST_F(sampling, gives_short_tasks_their_share_while_the_period_climbs)
+{
+	const int threads = 400;
+	pthread_t thread;
+
+	recording.options.frequency = 1000000000 / PERIOD;
+	record_task(&recording, gettid(), PMUCTR_OPEN_INHERIT);
+	sample(&recording, sampled_event(PERIOD / 16));
+	for (int i = 0; i < threads; i++) {
+		MUST(!pthread_create(&thread, NULL, spin_a_quarter_period,
+				     NULL));
+		MUST(!pthread_join(thread, NULL));
+	}
+	finish(&recording);
+	/* At worst, four standard deviations of draws with a chance of 1/4. */
+	EXPECT_NEAR(threads / 4, in_spin() / PERIOD, 35);
+}
+
 TEST_F(sampling, settles_at_a_frequency)
 {
 	const uint64_t gap = 200000;

@@ -36,11 +36,10 @@
  * which the recording was made, and 0 for a task outside it.
  *
  * SAMPLE	The identifier is the event's index in its configuration, plus 1.
- *		The period is what the sample stands for: the events since the
- *		task's last one, less those that count toward its next. A child's
- *		first comes after a part of the period that is drawn by chance, so
- *		that short tasks get their share. The stack's size is cut to what
- *		could be read.
+ *		The period is what the sample stands for: a stretch of the task's
+ *		events, within which it was taken. How far within differs from
+ *		child to child, so that short tasks get their share. The stack's
+ *		size is cut to what could be read.
  * MMAP2	Memory has become executable, or such memory has moved: by exec
  *		(the program, its interpreter and the vdso), mmap, mprotect, mremap
  *		or shmat. It may come after later records, but has its true time.
