@@ -74,9 +74,10 @@ def add_emulator(folder: Path, own: Guest) -> None:
 
 
 def add_manual(folder: Path) -> None:
-    """Add the manual as web pages, and the code to which the course links."""
-    for name in ("docs", "examples", "include"):
+    """Add the manual as web pages, and the files to which it links."""
+    for name in ("docs", "examples", "include", "kmod"):
         shutil.copytree(TOP / name, folder / name)
+    shutil.copy(TOP / "CHANGELOG.md", folder)
     # Debian's Python has the package, which another on the PATH may lack.
     output("/usr/bin/python3", str(TEMPLATES / "to-html"), str(folder))
 

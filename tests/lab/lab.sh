@@ -50,6 +50,7 @@ a_lesson_is_edited_and_checked() {
 		'Write Out' '\x0breturn origin.offset + (hardware ^ origin.flip);\r\x13\x18' \
 		'lab:~' 'lesson 1; exit\r' >screen
 	contains screen "30 100"
+	grep Restarting screen && return 1
 	same "not solved yet. solved." \
 		"$(tr -d '\r' <screen | sed -n 's/^Exercise: //p' | xargs)"
 }

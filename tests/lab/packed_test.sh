@@ -45,6 +45,12 @@ the_course_has_its_pictures() {
 	sed -n 's/.*\(href\|src\)="\([^"#]*\).*/\2/p' ./*.html | xargs ls
 }
 
+a_broken_emulator_is_named() {
+	chmod -x "$lab/emulator/ld.so"
+	fails_with "own emulator does not start"
+	chmod +x "$lab/emulator/ld.so"
+}
+
 an_old_qemu_is_refused() {
 	printf '#!/bin/sh\necho QEMU emulator version 6.2.0\n' \
 		>"$bare/qemu-system-aarch64"
@@ -61,7 +67,7 @@ else
 fi
 check "no QEMU" fails_with "not on the PATH" --stock
 check "a mistyped option" fails_with "no option --stok" --stok
-check_each an_old_qemu_is_refused
+check_each a_broken_emulator_is_named an_old_qemu_is_refused
 ln -sf "$(command -v qemu-system-aarch64)" "$bare"
 check_on_stock_qemu
 finish
