@@ -85,7 +85,15 @@ extern __thread volatile struct pmuctr_view *pmuctr_view_1
 
 #pragma GCC visibility pop
 
+/*
+ * Unoptimised copies fill the caller's frame, and on RISC-V a variable past its
+ * first 2 KiB takes more instructions than it did in the calibration.
+ */
+#if defined(__riscv) && !defined(__OPTIMIZE__)
+#define PMUCTR_INLINE static __inline__ __attribute__((unused))
+#else
 #define PMUCTR_INLINE static __inline__ __attribute__((always_inline, unused))
+#endif
 #define PMUCTR_BARRIER() __asm__ __volatile__("" : : : "memory")
 #define PMUCTR_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #ifndef PMUCTR_COUNTER

@@ -18,7 +18,9 @@ compile_commands.json: $(COMPILE_FIRST) $(KERNEL_TOOLS_READY)
 .PHONY: lint-inputs every-object
 lint-inputs: $(COMPILE_FIRST) $(KERNEL_TOOLS_READY) $(PEER_READY)
 
-every-object: all tests $(call objects,$(call find,examples tests/bench,%.c))
+# The folders named kernel hold modules, which Kbuild compiles.
+every-object: all tests $(call objects,$(filter-out examples/kernel/% \
+	tests/bench/kernel/%,$(call find,examples tests/bench,%.c)))
 
 ## lint-layers: check the library's layers, and show its call cycles
 lint-layers: $(LIB_OBJECTS)

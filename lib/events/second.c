@@ -4,8 +4,8 @@
 
 #define EVENT_AND_MASK 0xffffU
 
-#define for_each_use(use, core)                             \
-	for (const struct pc_second *use = (core)->seconds; \
+#define for_each_use(use, core)                               \
+	for (const struct pc_second *(use) = (core)->seconds; \
 	     (use) && (use)->code; (use)++)
 
 const struct pc_second *pc_second_of(unsigned int kind, uint64_t code)

@@ -243,10 +243,15 @@ int pc_metrics_expand(struct pc_metric_group *group, const char *core,
 		group, core,
 		.verdicts = calloc(group->line_count, sizeof(*state.verdicts))
 	};
-	int error = room && state.verdicts ? PAPI_OK : pc_fail(PAPI_ENOMEM);
 	struct pc_metric **link = metrics;
+	int error = PAPI_OK;
 
 	*metrics = NULL;
+	if (!room || !state.verdicts) {
+		free(state.verdicts);
+		free(room);
+		return pc_fail(PAPI_ENOMEM);
+	}
 	for (int at = 0; !error && at < (int)group->line_count; at++) {
 		state.verdicts[at].choice = UNDECIDED;
 		if (group->lines[at].sort == PC_LINE_METRIC &&

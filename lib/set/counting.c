@@ -190,9 +190,10 @@ __attribute__((noinline)) static int accum_by_nature(struct pc_set *set,
 						     long long *values)
 {
 	long long latest[PC_SET_MAX_EVENTS];
+	int count = set->event_count;
 	int error = pc_set_read(set, latest, true);
 
-	for (int i = 0; has_values(error) && i < set->event_count; i++) {
+	for (int i = 0; has_values(error) && i < count; i++) {
 		unsigned int nature = pc_set_nature(set, i);
 
 		if (nature & PC_ADDRESS)

@@ -212,7 +212,7 @@ TEST(a_stop_waits_for_no_scan_that_comes_after_it)
 	while (RING_TOTAL(&recording, head) < MANY_AREAS * 100)
 		sleep_ms(1);
 	stop_counts(&recording.context);
-	EXPECT_FALSE(enough);
+	EXPECT_FALSE(atomic_load(&enough));
 	enough = true;
 	worker_finish(rival);
 }

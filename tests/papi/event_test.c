@@ -171,6 +171,9 @@ TEST(a_name_from_libpfm4_counts)
 	};
 	const char *known = NULL;
 
+#ifdef __riscv
+	REQUIRE(false, "libpfm4 to know RISC-V");
+#endif
 	REQUIRE_COUNT(COUNT_BRANCHES);
 	start_library();
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)

@@ -181,7 +181,9 @@ TEST(no_thread_signal_timer_or_locked_memory_is_needed)
 
 	EXPECT_EQ(1, field_of(status, "Threads:", 10));
 	EXPECT_EQ(caught, field_of(status, "SigCgt:", 16));
-	EXPECT_EQ(-1, field_of("/proc/self/timers", "ID:", 10));
+	/* Not every kernel lists them, but the limit of signals forbids them. */
+	if (!access("/proc/self/timers", F_OK))
+		EXPECT_EQ(-1, field_of("/proc/self/timers", "ID:", 10));
 	for (int which = ITIMER_REAL; which <= ITIMER_PROF; which++) {
 		struct itimerval timer;
 

@@ -43,7 +43,7 @@ def close_device() -> None:
 
 
 class Case(unittest.TestCase):
-    def near(self, expected: int, seen: int, statements: int = 1) -> None:
+    def near(self, expected: int, seen: float, statements: int = 1) -> None:
         self.assertGreaterEqual(seen, expected)
         self.assertLessEqual(seen, expected + statements * STATEMENT)
 

@@ -73,7 +73,12 @@ in_the_vdso_and_a_stub() {
 	pmuctr record -c "$PERIOD" -g shares-fp time 200000
 	pmuctr report --folded >stacks
 	contains stacks 'main;ask_the_time;clock_gettime@plt '
-	contains stacks 'main;ask_the_time;clock_gettime;'
+	# RISC-V's vDSO may have no unwind rules, and its C library has no frames.
+	if [ "$(uname -m)" = riscv64 ]; then
+		grep -E 'main;(ask_the_time|\[missing callers\]);clock_gettime;' stacks
+	else
+		contains stacks 'main;ask_the_time;clock_gettime;'
+	fi
 	pmuctr report --sort module --folded >stacks
 	contains stacks 'shares-fp;libc.so.6;[vdso] '
 }

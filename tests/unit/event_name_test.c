@@ -75,8 +75,8 @@ TEST(perfs_names_need_no_libpfm4)
 	EXPECT_TRUE(is_refused("ls_dispatch.ld_st_dispatc", "ld_st_dispatch"));
 	use_cpu("mtl");
 	check(_metadata, meteor_lake, ARRAY_SIZE(meteor_lake));
-	EXPECT_TRUE(
-		is_refused("mtl_rwc::mem_trans_retired.load_latency_gt_4", "register"));
+	EXPECT_TRUE(is_refused("mtl_rwc::mem_trans_retired.load_latency_gt_4",
+			       "register"));
 }
 
 TEST(cache_events_mean_the_same_in_each_spelling)
