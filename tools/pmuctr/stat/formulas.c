@@ -60,6 +60,7 @@ static bool add_operands(struct plan *plan, const struct wish *wish,
 {
 	for (const struct pc_metric *m = metrics_of(wish->group, core); m;
 	     m = m->next) {
+		/* NOLINTNEXTLINE(*NonNullParamChecker): a wish has a metric */
 		if (strcmp(m->name, wish->metric) != 0 ||
 		    pc_metric_lacks(m, core ? core->name : NULL))
 			continue;

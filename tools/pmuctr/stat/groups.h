@@ -26,8 +26,8 @@ const struct pc_metric *metrics_of(const struct group *group,
 				   const struct core *core);
 
 /* Walks NULL, for the whole processor, and then each core of a hybrid. */
-#define for_each_scope(core)                                          \
-	for (const struct core *core = NULL; !(core) || (core)->name; \
+#define for_each_scope(core)                                            \
+	for (const struct core *(core) = NULL; !(core) || (core)->name; \
 	     (core) = (core) ? (core) + 1 : hybrid_cores())
 
 #endif
