@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* When samples are taken, and what each stands for. */
 #include <sched.h>
+#include <sys/random.h>
+#include <sys/syscall.h>
 #include <time.h>
 
 #include "kmod.h"
@@ -190,8 +192,8 @@ TEST_F(sampling, follows_the_clock_of_a_task_and_not_its_sleep)
 
 TEST_F(sampling, a_clock_finds_a_task_that_runs_only_in_short_slices)
 {
-	/* Of instructions; with the kernel's, less than the timer ever rests. */
-	const uint64_t slice = 3000, slices = 1000, period = PERIOD / 4;
+	/* Of instructions; even the longest is less than the timer ever rests. */
+	const uint64_t slice = 6000, slices = 1000, period = PERIOD / 4;
 
 	REQUIRE(!machine_has_debug_kernel(), "a kernel that switches quickly");
 	record_task(&recording, gettid(), 0);
@@ -203,10 +205,11 @@ TEST_F(sampling, a_clock_finds_a_task_that_runs_only_in_short_slices)
 	}
 	workload_spin_twin(PASSES_FOR(slices * slice));
 	finish(&recording);
-	/* Four standard deviations of 120 samples that are hit by chance. */
-	EXPECT_GT(in_spin(), slices * slice - 44 * period);
-	/* A timer that has just been set may come 2 us late. */
-	EXPECT_LT(in_spin(), slices * (slice + 2000) + 44 * period);
+	/*
+	 * A timer that has just been set may come 2 us late, into the slice or
+	 * past it. And four standard deviations of 240 samples hit by chance.
+	 */
+	EXPECT_NEAR(slices * slice, in_spin(), slices * 2000 + 62 * period);
 	EXPECT_LT(RING_TOTAL(&recording, throttled), 8);
 	/* The interrupts' own time comes on top, at under a quarter. */
 	EXPECT_NEAR(slices * slice, in_twin(), slices * slice / 4);
@@ -250,17 +253,17 @@ TEST_F(sampling, goes_on_in_a_task_that_does_nothing_but_switch)
 TEST_F(sampling, a_clock_of_user_mode_passes_over_the_kernel)
 {
 	struct pmuctr_counts counts;
+	char noise[4096];
 
 	record_task(&recording, gettid(), 0);
 	sample(&recording, clock_event(PERIOD));
-	workload_syscall(machine_has_debug_kernel() ? 2000 : 20000);
+	for (int i = 0; i < 100; i++)
+		MUST(syscall(SYS_getrandom, noise, sizeof(noise),
+			     GRND_INSECURE) == sizeof(noise));
 	counts = finish(&recording);
 	EXPECT_GT(total_time(&counts), 20 * PERIOD);
-	/*
-	 * A call has 4 instructions of user mode, but up to a third of it puts
-	 * an interrupt off until then.
-	 */
-	EXPECT_LT(total_weight(&recording), total_time(&counts) / 2);
+	/* Of a call's 50,000 instructions, its exit's put an interrupt off. */
+	EXPECT_LT(total_weight(&recording), total_time(&counts) / 10);
 }
 
 TEST_F(sampling, spaces_out_a_storm_and_keeps_the_shares)

@@ -62,7 +62,8 @@ papis_own_library_is_refused() {
 }
 
 the_groups_are_those_of_the_command() {
-	PYTHONPATH=$PMUCTR_BUILD/python $python -c '
+	PMUCTR_LIBRARY=$PMUCTR_BUILD/lib/libpapi.so.7.2 \
+		PYTHONPATH=$PMUCTR_BUILD/python $python -c '
 import pmuctr
 for group in pmuctr.groups().values():
     print(f"{group.name:8} {group.description}")

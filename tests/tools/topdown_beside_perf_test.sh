@@ -5,16 +5,17 @@
 . "$(dirname "$0")/common.sh"
 require_guest
 
-# perf prints one decimal, and takes turns where we need not.
+# On 8 counters and ungrouped, perf takes no turns. It prints one decimal, and two
+# runs differ by where the kernel's ticks disturb the caches.
 perf_gives_the_same_shares() {
 	for workload in memory code branches; do
-		perf stat --all-user -M TopdownL1 -o theirs shares "$workload" >/dev/null
+		perf stat --all-user -M TopdownL1 --metric-no-group -o theirs shares "$workload" >/dev/null
 		counted --topdown shares "$workload" >/dev/null
 		for name in retiring bad-speculation frontend-bound backend-bound; do
 			theirs=$(sed -n "s/.*# *\([0-9.]*\) % *tma_$(echo "$name" | tr - _) .*/\1/p" theirs)
 			echo "$workload $name: perf $theirs, ours $(cell value "$name")" | tee -a "$figures"
 			awk -v a="$theirs" -v b="$(cell value "$name")" \
-				'BEGIN { exit !(a != "" && a - b <= 3 && b - a <= 3) }' ||
+				'BEGIN { exit !(a != "" && a - b <= 1 && b - a <= 1) }' ||
 				{ cat theirs && return 1; }
 		done
 	done

@@ -68,6 +68,7 @@ static const struct {
 } known_events[] = {
 	{ 0x003c, ANY_CORE, 0xff, EVENT(CYCLES) },
 	{ 0x013c, ANY_CORE, 0xff, EVENT(CYCLES) },
+	{ 0x023c, SKYLAKE, 0xff, EVENT(CYCLES) }, /* with no sibling active */
 	{ 0x00c0, ANY_CORE, 0xff, EVENT(INSTRUCTIONS) },
 	{ 0x01c0, SKYLAKE, 0x02, EVENT(INSTRUCTIONS) },
 	{ 0x00c4, ANY_CORE, 0xff, EVENT(BRANCHES) },
