@@ -62,11 +62,10 @@ papis_own_library_is_refused() {
 }
 
 the_groups_are_those_of_the_command() {
-	PMUCTR_LIBRARY=$PMUCTR_BUILD/lib/libpapi.so.7.2 \
-		PYTHONPATH=$PMUCTR_BUILD/python $python -c '
+	PMUCTR_LIBRARY=$ours PYTHONPATH=$PMUCTR_BUILD/python $python -c '
 import pmuctr
 for group in pmuctr.groups().values():
-    print(f"{group.name:8} {group.description}")
+    print(f"{group.name:9} {group.description}")
     for metric in group.metrics:
         print(f"    {metric.name} = {metric.formula}")' >listed
 	same "$(pmuctr list groups)" "$(cat listed)"
