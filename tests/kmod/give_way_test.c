@@ -65,7 +65,7 @@ FIXTURE_SETUP(observer)
 					 usual_event(FREE) };
 
 	if (variant->target == CPU) {
-		REQUIRE_GUEST("a CPU on which nothing else runs");
+		REQUIRE_QUIET_CPU();
 		REQUIRE_CPUS(2);
 	}
 	pin_to_cpu(0);
@@ -174,7 +174,7 @@ TEST_F(observer, waits_for_a_count_of_the_cpu)
 {
 	struct context cpu;
 
-	REQUIRE_GUEST("a CPU on which nothing else runs");
+	REQUIRE_QUIET_CPU();
 	REQUIRE_CPUS(2);
 	play(&observer, &rota);
 	open_cpu(&cpu, 1);

@@ -357,7 +357,7 @@ TEST(the_owner_sees_its_secrets_on_every_counter)
 {
 	struct view view;
 
-	REQUIRE_GUEST("a CPU on which nothing else runs");
+	REQUIRE_QUIET_CPU();
 	pin_to_cpu(0);
 	become_real_time();
 	open_self(&secret);

@@ -359,7 +359,7 @@ TEST_F(rota, of_a_cpu)
 {
 	struct worker *process;
 
-	REQUIRE_GUEST("a CPU on which nothing else runs");
+	REQUIRE_QUIET_CPU();
 	REQUIRE_CPUS(2);
 	process = start_process();
 	worker_call(process, job_pin, 1);

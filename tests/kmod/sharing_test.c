@@ -112,7 +112,7 @@ TEST(a_cpu_counts_all_that_runs_on_it_and_nothing_else)
 	struct worker *first = start_process(), *second = start_process();
 	struct pmuctr_counts counts;
 
-	REQUIRE_GUEST("a CPU on which nothing else runs");
+	REQUIRE_QUIET_CPU();
 	REQUIRE_CPUS(2);
 	pin_to_cpu(0);
 	worker_call(first, job_pin, 1);
@@ -135,7 +135,7 @@ TEST(a_cpu_and_a_thread_on_it)
 {
 	uint64_t on_cpu;
 
-	REQUIRE_GUEST("a CPU on which nothing else runs");
+	REQUIRE_QUIET_CPU();
 	pin_to_cpu(0);
 	job_count_self(0);
 	open_cpu(&tool, 0);

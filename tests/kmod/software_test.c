@@ -63,7 +63,7 @@ FIXTURE(cpu)
 
 FIXTURE_SETUP(cpu)
 {
-	REQUIRE_GUEST("a CPU on which nothing else runs");
+	REQUIRE_QUIET_CPU();
 	REQUIRE_CPUS(2);
 	pin_to_cpu(1);
 	self->first = start_process();

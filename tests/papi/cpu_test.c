@@ -3,8 +3,6 @@
 #include "sets.h"
 #include "support.h"
 
-#define QUIET "a CPU that runs nothing else"
-
 static long long count_neighbour(int set, struct gate *go, struct gate *done)
 {
 	long long value;
@@ -25,7 +23,7 @@ TEST(a_pinned_loop_counts_exactly_on_its_cpu)
 	pid_t child;
 	int set;
 
-	REQUIRE_GUEST(QUIET);
+	REQUIRE_QUIET_CPU();
 	REQUIRE_CPUS(2);
 	gate_init(&go);
 	gate_init(&done);
@@ -55,7 +53,7 @@ TEST(a_thread_goes_on_counting_while_its_cpu_is_counted)
 {
 	int own = SET_OF(PAPI_TOT_INS), cpu = SET_OF(PAPI_TOT_INS);
 
-	REQUIRE_GUEST(QUIET);
+	REQUIRE_QUIET_CPU();
 	pin_to_cpu(0);
 	CALL(set_cpu(cpu, machine_cpu(0)));
 	CALL(PAPI_start(own));
@@ -74,7 +72,7 @@ TEST(system_granularity_counts_the_callers_cpu)
 	pid_t child;
 	int set;
 
-	REQUIRE_GUEST(QUIET);
+	REQUIRE_QUIET_CPU();
 	pin_to_cpu(0);
 	empty_set();
 	EXPECT_EQ(PAPI_GRN_THR, PAPI_get_opt(PAPI_DEFGRN, NULL));

@@ -96,7 +96,7 @@ TEST(a_cpu_counts_the_faults_switches_and_arrivals_of_its_tasks)
 	long long values[ARRAY_SIZE(names)];
 	int set = empty_set();
 
-	REQUIRE_GUEST("a CPU that runs nothing else");
+	REQUIRE_QUIET_CPU();
 	REQUIRE_CPUS(2);
 	pin_to_cpu(0);
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)

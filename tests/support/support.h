@@ -28,6 +28,12 @@
 /* For what would disturb somebody's real machine, such as "suspend". */
 #define REQUIRE_GUEST(action) \
 	REQUIRE(machine_is_emulated(), "a guest, for " action)
+/* For a count of all that runs on a CPU. */
+#define REQUIRE_QUIET_CPU()                                        \
+	do {                                                       \
+		REQUIRE_GUEST("a CPU on which nothing else runs"); \
+		let_others_finish();                               \
+	} while (0)
 #define REQUIRE_EMULATOR(action)                              \
 	REQUIRE(machine_is_emulated() && !machine_is_stock(), \
 		"the project's emulator, for " action)

@@ -158,6 +158,23 @@ static bool clock_source_is_provisional(void)
 	return !strcmp(name, "tsc-early\n");
 }
 
+static long runnable_tasks(void)
+{
+	FILE *file = fopen("/proc/loadavg", "re");
+	char count[16];
+
+	MUST(file && fscanf(file, "%*s %*s %*s %15[0-9]", count) == 1);
+	fclose(file);
+	return strtol(count, NULL, 10);
+}
+
+void let_others_finish(void)
+{
+	do
+		sleep_ms(1);
+	while (runnable_tasks() > 1);
+}
+
 void keep_the_cpu(bool keep)
 {
 	static const char watchdog[] = "/proc/sys/kernel/soft_watchdog";

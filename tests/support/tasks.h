@@ -38,6 +38,9 @@ pid_t start_busy_neighbour(int index);
 /* Sleeps that long, whatever signals arrive. */
 void sleep_ms(unsigned int milliseconds);
 
+/* Waits until no other task wants a CPU, as do those that pass on our output. */
+void let_others_finish(void);
+
 /* Lets nothing preempt the calling thread on CPU 0, or undoes that.  Root. */
 void keep_the_cpu(bool keep);
 
