@@ -93,6 +93,7 @@ void sde_lock_contents(struct sde_counter *counter);
 void sde_unlock_contents(struct sde_counter *counter);
 /* Whether the thread is between any of those; for a signal handler. */
 bool sde_is_locking(void);
+bool sde_lock_unless_locking(void);
 
 extern struct sde_counter *_Atomic sde_first_counter;
 extern size_t sde_counter_count;
@@ -146,6 +147,8 @@ void sde_resume(struct sde_counter *counter);
 bool sde_final_value(struct sde_bases *bases, struct sde_counter *counter,
 		     long long *value);
 int sde_serve(const struct sde_request *request); /* without the lock */
+int sde_read(struct sde_counter *const *counters, long long *values, int count,
+	     struct sde_bases *bases); /* likewise */
 
 /*
  * recorder.c and counting_set.c: these lock the contents. The copies are what a

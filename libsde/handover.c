@@ -103,9 +103,8 @@ static bool reads_one_that(bool (*test)(const struct sde_counter *counter),
 static void hand_over_living(void)
 {
 	/* A signal handler has called exit() within libsde. */
-	if (sde_is_locking())
+	if (!sde_lock_unless_locking())
 		return;
-	sde_lock();
 	for (int i = 0; i < wanted_count; i++) {
 		const struct sde_counter *counter = counters[i];
 		const struct sde_receipt *receipt = wanted[i].receipt;
@@ -136,9 +135,8 @@ static void before_unloading(void *argument)
 {
 	uint64_t object = (uintptr_t)argument;
 
-	if (sde_is_locking())
+	if (!sde_lock_unless_locking())
 		return;
-	sde_lock();
 	for (struct sde_counter *each = sde_first_counter; !exiting && each;
 	     each = each->next)
 		if (each->alive_as && each->object == object &&

@@ -58,6 +58,7 @@ const struct sde_interface pmuctr_sde_1 = {
 	.nature = nature,
 	.describe = describe,
 	.serve = sde_serve,
+	.read = sde_read,
 	.watch = watch,
 	.fill_table = fill_table,
 };

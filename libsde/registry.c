@@ -54,6 +54,14 @@ void sde_lock(void)
 		retire_unloaded();
 }
 
+bool sde_lock_unless_locking(void)
+{
+	if (sde_is_locking())
+		return false;
+	sde_lock();
+	return true;
+}
+
 void sde_unlock(void)
 {
 	if (depth.registry == 1)

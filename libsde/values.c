@@ -341,10 +341,51 @@ int sde_serve(const struct sde_request *request)
 {
 	int error;
 
-	if (sde_is_locking())
+	if (!sde_lock_unless_locking())
 		return PAPI_EISRUN;
-	sde_lock();
 	error = serve(request);
+	sde_unlock();
+	return error;
+}
+
+/* Where it is, if the counter is a long long that has counted in one piece. */
+static const volatile void *plain_count(const struct sde_counter *counter,
+					const struct sde_bases *bases)
+{
+	enum sde_kind kind = counter->alive_as;
+
+	if (counter->nature & (PC_INSTANT | PC_REAL) || counter->retirements ||
+	    counter->number >= bases->count)
+		return NULL;
+	if (kind == SDE_VARIABLE && counter->is.type == PAPI_SDE_long_long)
+		return counter->is.address;
+	return kind == SDE_CREATED ? &counter->value : NULL;
+}
+
+/* Plain counts need none of what serve() does for the others. */
+int sde_read(struct sde_counter *const *counters, long long *values, int count,
+	     struct sde_bases *bases)
+{
+	int error = PAPI_OK;
+
+	if (!sde_lock_unless_locking())
+		return PAPI_EISRUN;
+	for (int i = 0; i < count; i++) {
+		struct sde_counter *counter = counters[i];
+		const volatile void *place = plain_count(counter, bases);
+		uint64_t seen;
+
+		if (!place) {
+			error = serve(&(const struct sde_request){
+				SDE_READ, bases, counters, count, values });
+			break;
+		}
+		seen = __atomic_load_n((const volatile uint64_t *)place,
+				       __ATOMIC_RELAXED);
+		counter->latest.whole = (long long)seen;
+		values[i] = (long long)(seen - bases->items[counter->number]
+						       .reset.amount.whole);
+	}
 	sde_unlock();
 	return error;
 }

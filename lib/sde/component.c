@@ -164,14 +164,8 @@ static void event_info(const struct pc_event *event, PAPI_event_info_t *info)
 		strcpy(info->note, "No library has registered it.");
 }
 
-static int serve(struct pc_set *set, enum sde_action action, long long *values)
+static int explained(int error)
 {
-	struct part *part = set->parts[PC_SDE_COMPONENT];
-	const struct sde_request request = { action, &part->bases,
-					     part->counters, set->event_count,
-					     values };
-	int error = libsde->serve(&request);
-
 	if (error == PAPI_ECLOST)
 		return pc_fail_because(
 			error,
@@ -181,6 +175,16 @@ static int serve(struct pc_set *set, enum sde_action action, long long *values)
 			error,
 			"a signal handler cannot read software-defined events while it interrupts libsde; try at the next signal");
 	return error ? pc_fail(error) : PAPI_OK;
+}
+
+static int serve(struct pc_set *set, enum sde_action action, long long *values)
+{
+	struct part *part = set->parts[PC_SDE_COMPONENT];
+	const struct sde_request request = { action, &part->bases,
+					     part->counters, set->event_count,
+					     values };
+
+	return explained(libsde->serve(&request));
 }
 
 static struct pc_set *running(void)
@@ -217,7 +221,14 @@ static int start(struct pc_set *set)
 
 static int read_values(struct pc_set *set, long long *values, bool reset)
 {
-	return serve(set, reset ? SDE_RESET : SDE_READ, values);
+	struct part *part = set->parts[PC_SDE_COMPONENT];
+	int error;
+
+	if (reset)
+		return serve(set, SDE_RESET, values);
+	error = libsde->read(part->counters, values, set->event_count,
+			     &part->bases);
+	return error ? explained(error) : PAPI_OK;
 }
 
 static int totals(struct pc_set *set, long long *values)

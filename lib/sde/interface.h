@@ -53,6 +53,9 @@ struct sde_interface {
 	 * _EISRUN in a signal handler that has interrupted libsde.
 	 */
 	int (*serve)(const struct sde_request *request);
+	/* The same for SDE_READ, and quicker. */
+	int (*read)(struct sde_counter *const *counters, long long *values,
+		    int count, struct sde_bases *bases);
 	/* From now on, papi_sde_inc_counter() on @counter calls @hook. */
 	void (*watch)(struct sde_counter *counter, void (*hook)(void *pc));
 	void (*fill_table)(papi_sde_fptr_struct_t *table);
