@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/infix.h"
 #include "events/table.h"
 #include "metrics/line.h"
 
@@ -13,14 +14,18 @@
 #define MAX_WRITTEN_STEPS 128
 #define MAX_NESTING 16
 
-struct parser {
+struct state {
+	struct pc_infix parser;
 	const struct pc_metric_group *group;
-	const char *at;
 	unsigned int nesting;
 	unsigned int count;
 	struct pc_metric_step *steps;
-	struct pc_text *why;
 };
+
+static struct state *state_of(struct pc_infix *parser)
+{
+	return (struct state *)parser;
+}
 
 static const struct {
 	const char *name, *event;
@@ -63,51 +68,34 @@ const char *pc_metric_known_event(const char *name, size_t length)
 	return NULL;
 }
 
-static char peek(struct parser *parser)
+static bool take(struct pc_infix *parser, const char *sign)
 {
-	parser->at += *parser->at == ' ';
-	return *parser->at;
-}
-
-static bool expected(struct parser *parser, const char *what)
-{
-	if (*parser->at)
-		pc_text_add(parser->why, "the formula needs %s at \"%.20s\"",
-			    what, parser->at);
-	else
-		pc_text_add(parser->why, "the formula needs %s at its end",
-			    what);
-	return false;
-}
-
-static bool take(struct parser *parser, const char *sign)
-{
-	if (peek(parser) != sign[1])
-		return expected(parser, sign);
+	if (pc_infix_peek(parser) != sign[1])
+		return pc_infix_expected(parser, sign);
 	parser->at++;
 	return true;
 }
 
-static bool emit(struct parser *parser, struct pc_metric_step step)
+static bool emit(struct pc_infix *parser, struct pc_metric_step step)
 {
-	if (parser->count == MAX_WRITTEN_STEPS) {
+	if (state_of(parser)->count == MAX_WRITTEN_STEPS) {
 		pc_text_add(
 			parser->why,
 			"the formula has more than %d values and operators; name a part of it with 'let'",
 			MAX_WRITTEN_STEPS);
 		return false;
 	}
-	parser->steps[parser->count++] = step;
+	state_of(parser)->steps[state_of(parser)->count++] = step;
 	return true;
 }
 
-static bool emit_operator(struct parser *parser, char operation)
+static bool emit_operator(struct pc_infix *parser, char operation)
 {
 	return emit(parser, (struct pc_metric_step){ .operation = operation });
 }
 
 /* strtod() follows the program's locale. The C locale takes no memory. */
-static bool parse_number(struct parser *parser)
+static bool parse_number(struct pc_infix *parser)
 {
 	struct pc_metric_step step = { PC_METRIC_NUMBER, .text = parser->at };
 	locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
@@ -119,7 +107,7 @@ static bool parse_number(struct parser *parser)
 	length = end - parser->at;
 	if (!length || length > strspn(parser->at, DIGITS ".eE+-") ||
 	    length > UINT8_MAX || !isfinite(step.number))
-		return expected(parser, "a decimal number");
+		return pc_infix_expected(parser, "a decimal number");
 	step.length = length;
 	parser->at = end;
 	return emit(parser, step);
@@ -134,20 +122,21 @@ static bool is_metric(const struct pc_metric_group *group, const char *name,
 	return false;
 }
 
-static bool parse_name(struct parser *parser, const char *name, size_t length)
+static bool parse_name(struct pc_infix *parser, const char *name, size_t length)
 {
 	struct pc_metric_step step = { .operation = PC_METRIC_NAME };
 
 	if (is(name, length, "SECONDS"))
 		return emit_operator(parser, PC_METRIC_SECONDS);
-	step.index = pc_metric_line_named(parser->group, name, length);
+	step.index =
+		pc_metric_line_named(state_of(parser)->group, name, length);
 	if (step.index != PC_NO_LINE)
 		return emit(parser, step);
 	step.operation = PC_METRIC_EVENT;
 	step.text = pc_metric_known_event(name, length);
 	if (step.text)
 		return emit(parser, step);
-	if (is_metric(parser->group, name, length)) {
+	if (is_metric(state_of(parser)->group, name, length)) {
 		pc_text_add(
 			parser->why,
 			"'%.*s' is a metric, which no formula can use; define it with 'let' too",
@@ -161,29 +150,37 @@ static bool parse_name(struct parser *parser, const char *name, size_t length)
 	return false;
 }
 
-/* NOLINTBEGIN(misc-no-recursion): at most MAX_NESTING deep */
-static bool parse_sum(struct parser *parser);
-
-static bool parse_call(struct parser *parser, char operation)
+static bool parse_inner_sum(struct pc_infix *parser)
 {
-	return take(parser, "'('") && parse_sum(parser) &&
-	       take(parser, "','") && parse_sum(parser) &&
+	bool good;
+
+	if (++state_of(parser)->nesting == MAX_NESTING)
+		return pc_infix_expected(parser, "fewer brackets");
+	good = pc_infix_sum(parser);
+	state_of(parser)->nesting--;
+	return good;
+}
+
+static bool parse_call(struct pc_infix *parser, char operation)
+{
+	return take(parser, "'('") && parse_inner_sum(parser) &&
+	       take(parser, "','") && parse_inner_sum(parser) &&
 	       take(parser, "')'") && emit_operator(parser, operation);
 }
 
-static bool parse_value(struct parser *parser)
+static bool parse_value(struct pc_infix *parser)
 {
-	char first = peek(parser);
+	char first = pc_infix_peek(parser);
 	const char *name = parser->at;
 	size_t length = pc_metric_name_length(name);
 
 	if (first == '(')
-		return take(parser, "'('") && parse_sum(parser) &&
+		return take(parser, "'('") && parse_inner_sum(parser) &&
 		       take(parser, "')'");
 	if (first && strchr(DIGITS ".", first))
 		return parse_number(parser);
 	if (!length)
-		return expected(parser, "a number, a name or '('");
+		return pc_infix_expected(parser, "a number, a name or '('");
 	parser->at += length;
 	if (is(name, length, "min"))
 		return parse_call(parser, PC_METRIC_MIN);
@@ -192,54 +189,26 @@ static bool parse_value(struct parser *parser)
 	return parse_name(parser, name, length);
 }
 
-static bool parse_product(struct parser *parser)
-{
-	bool good = parse_value(parser);
-
-	while (good && (peek(parser) == '*' || peek(parser) == '/')) {
-		char sign = *parser->at++;
-
-		good = parse_value(parser) && emit_operator(parser, sign);
-	}
-	return good;
-}
-
-static bool parse_sum(struct parser *parser)
-{
-	bool good;
-
-	if (++parser->nesting > MAX_NESTING)
-		return expected(parser, "fewer brackets");
-	good = parse_product(parser);
-	while (good && (peek(parser) == '+' || peek(parser) == '-')) {
-		char sign = *parser->at++;
-
-		good = parse_product(parser) && emit_operator(parser, sign);
-	}
-	parser->nesting--;
-	return good;
-}
-/* NOLINTEND(misc-no-recursion) */
-
 bool pc_metric_parse(const struct pc_metric_group *group,
 		     struct pc_metric_line *line, struct pc_text *why)
 {
-	struct parser parser = { group, line->formula, .why = why };
+	struct state state = { { line->formula, why, parse_value,
+				 emit_operator },
+			       .group = group };
 	size_t room = strnlen(line->formula, MAX_WRITTEN_STEPS);
 
-	line->steps = parser.steps = malloc((room + 1) * sizeof(*line->steps));
+	line->steps = state.steps = malloc((room + 1) * sizeof(*line->steps));
 	if (!line->steps) {
 		pc_text_add(why, "out of memory");
 		return false;
 	}
 	if (line->sort == PC_LINE_EVENT)
-		emit(&parser, (struct pc_metric_step){ PC_METRIC_EVENT,
-						       .text = line->formula });
-	else if (!parse_sum(&parser))
+		emit(&state.parser,
+		     (struct pc_metric_step){ PC_METRIC_EVENT,
+					      .text = line->formula });
+	else if (!pc_infix_formula(&state.parser))
 		return false;
-	else if (peek(&parser))
-		return expected(&parser, "one of + - * /");
-	line->step_count = parser.count;
+	line->step_count = state.count;
 	return true;
 }
 
