@@ -127,6 +127,10 @@ void pc_events_shutdown(void);
  */
 int pc_event_resolve(int code, const struct pc_event **event);
 
+/* Whether they count the same, but perhaps for the modes in @any_modes. */
+bool pc_events_alike(const struct pc_event *first,
+		     const struct pc_event *second, unsigned int any_modes);
+
 /* Its value is the running time, as that of perf::TASK-CLOCK is. */
 static inline bool pc_event_is_clock(const struct pc_event *event)
 {

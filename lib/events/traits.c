@@ -21,21 +21,25 @@ static unsigned int flags_by_default(const struct pc_term *term)
 }
 
 /* Which counters a term may take makes no difference to its count. */
-static bool terms_alike(const struct pc_term *a, const struct pc_term *b)
+static bool terms_alike(const struct pc_term *a, const struct pc_term *b,
+			unsigned int any_modes)
 {
-	return a->code == b->code && a->kinds == b->kinds &&
-	       flags_by_default(a) == flags_by_default(b);
+	return a->code == b->code && a->select == b->select &&
+	       a->kinds == b->kinds &&
+	       !((flags_by_default(a) ^ flags_by_default(b)) & ~any_modes);
 }
 
-static bool formulas_alike(const struct pc_event *first,
-			   const struct pc_event *second)
+bool pc_events_alike(const struct pc_event *first,
+		     const struct pc_event *second, unsigned int any_modes)
 {
 	const struct pc_step *a = first->formula, *b = second->formula;
 
+	if (first->component || second->component)
+		return first == second;
 	for (; a->operation && a->operation == b->operation; a++, b++) {
 		if (a->operation == PC_STEP_TERM &&
 		    !terms_alike(&first->terms[a->index],
-				 &second->terms[b->index]))
+				 &second->terms[b->index], any_modes))
 			return false;
 		if (a->operation == PC_STEP_SOFTWARE && a->index != b->index)
 			return false;
@@ -53,5 +57,5 @@ int pmuctr_events_alike(int first, int second)
 
 	if (!error)
 		error = pc_event_resolve(second, &b);
-	return error ? error : formulas_alike(a, b);
+	return error ? error : pc_events_alike(a, b, 0);
 }

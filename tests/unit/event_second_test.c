@@ -48,6 +48,20 @@ TEST(every_spelling_is_one_term)
 			  event_named("FRONTEND_RETIRED:DSB_MISS")->terms));
 }
 
+static int is_like_loads(const char *name)
+{
+	return pmuctr_events_alike(event_named(LOADS)->code,
+				   event_named(name)->code);
+}
+
+TEST(events_of_one_value_are_alike_only_with_one_select)
+{
+	use_cpu("skx");
+	EXPECT_EQ(1, is_like_loads("r1bb:offcore_rsp=65537"));
+	EXPECT_EQ(0, is_like_loads(LOADS ":c=1"));
+	EXPECT_EQ(0, is_like_loads(FETCHES));
+}
+
 TEST(a_wrong_value_is_refused_with_its_cause)
 {
 	use_cpu("skx");

@@ -19,21 +19,8 @@ static const char *const perf_events[] = {
 
 bool count_alike(int first_code, int second_code)
 {
-	const struct pc_event *a = resolve_event(first_code);
-	const struct pc_event *b = resolve_event(second_code);
-
-	if (a == b)
-		return true;
-	if (a->component || b->component || a->term_count != b->term_count ||
-	    a->software != b->software ||
-	    (a->term_count && !(a->additive && b->additive)))
-		return false;
-	for (int i = 0; i < a->term_count; i++)
-		if (a->terms[i].code != b->terms[i].code ||
-		    a->terms[i].select != b->terms[i].select ||
-		    a->terms[i].kinds != b->terms[i].kinds)
-			return false;
-	return true;
+	return pc_events_alike(resolve_event(first_code),
+			       resolve_event(second_code), PC_MODES);
 }
 
 int append_event(struct plan *plan, struct planned_event event)
