@@ -157,6 +157,34 @@ static uint64_t any_value(const struct context *context, int event)
 		       ioctl_value(context, event);
 }
 
+/* There an actor ends the lease by mapping a perf event beside secret counts. */
+static bool actors_can_revoke(void)
+{
+	return pmu_info()->vendor == PMUCTR_VENDOR_INTEL &&
+	       pmu_info()->kinds[0].version >= 6;
+}
+
+/* Returns whether the context counts on. */
+static bool check_loop(const struct context *context)
+{
+	uint64_t seen = count_spin(any_value, context, CHECKER_PASSES);
+	uint32_t status;
+
+	if (count_matches(usual_type(), SPIN_INSTRUCTIONS * CHECKER_PASSES,
+			  CALL_OVERHEAD, seen)) {
+		fuzz_world->report.exact++;
+		return true;
+	}
+	status = read_counts(context).status;
+	if (status & PMUCTR_STATUS_REVOKED && actors_can_revoke()) {
+		fuzz_world->report.revoked++;
+		return false;
+	}
+	dprintf(STDOUT_FILENO, "# checker: its status was %#x\n", status);
+	fuzz_world->report.wrong++;
+	return false;
+}
+
 /* It may be refused a counter, but once it has one, it must lose nothing. */
 static void check_on(int device)
 {
@@ -173,18 +201,8 @@ static void check_on(int device)
 	context.page = map_page(&context, PROT_READ, MAP_SHARED);
 	MUST(context.page != MAP_FAILED);
 	if (!try_count_on(&context, (int)below(general_counters()))) {
-		for (int i = 0; i < 10; i++) {
-			uint64_t seen =
-				count_spin(any_value, &context, CHECKER_PASSES);
-
-			if (count_matches(usual_type(),
-					  SPIN_INSTRUCTIONS * CHECKER_PASSES,
-					  CALL_OVERHEAD, seen))
-				fuzz_world->report.exact++;
-			else
-				fuzz_world->report.wrong++;
+		for (int i = 0; i < 10 && check_loop(&context); i++)
 			fuzz_migrate();
-		}
 	}
 	release(&context);
 }
@@ -235,6 +253,12 @@ static void play_round(void)
 	close(fuzz_world->sockets[1]);
 }
 
+/* These come in bursts, so a run of the usual length may by chance have none. */
+static bool lacks_a_rare_success(const struct fuzz_report *report)
+{
+	return !report->samples || !report->signals || !report->surveys;
+}
+
 const struct fuzz_report *fuzz(unsigned long seed, long operations)
 {
 	static const char *const parameters[] = { "", "",
@@ -246,7 +270,9 @@ const struct fuzz_report *fuzz(unsigned long seed, long operations)
 	/* Asked once, as the module will sometimes be away. */
 	pmu_info();
 
-	while (fuzz_world->report.operations < operations) {
+	while (fuzz_world->report.operations <
+	       (lacks_a_rare_success(&fuzz_world->report) ? 4 : 1) *
+		       operations) {
 		fuzz_world->round_end =
 			fuzz_world->report.operations +
 			MAX(operations / MOST_ROUNDS, SHORTEST_ROUND);

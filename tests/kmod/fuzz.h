@@ -25,7 +25,7 @@ struct fuzz_report {
 	/* What the module should have refused or hidden. */
 	atomic_long violations;
 	/* The checker's loops. */
-	atomic_long exact, wrong;
+	atomic_long exact, revoked, wrong;
 	/* Actors that did not end well. */
 	atomic_long crashes;
 };

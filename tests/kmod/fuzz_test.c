@@ -29,11 +29,12 @@ TEST_F_TIMEOUT(fuzzer, disturbs_neither_kernel_nor_checker, 100000)
 	const struct fuzz_report *report;
 
 	report = fuzz(seed, setting("PMUCTR_FUZZ_OPERATIONS", 50000));
-	printf("# seed %ld: %ld operations, %ld contexts, %ld configurations, %ld attaches, %ld page reads, %ld signals, %ld samples, %ld children, %ld hotplugs, %ld reloads, %ld perf events, %ld exact loops\n",
+	printf("# seed %ld: %ld operations, %ld contexts, %ld configurations, %ld attaches, %ld page reads, %ld signals, %ld samples, %ld children, %ld hotplugs, %ld reloads, %ld perf events, %ld exact loops, %ld revoked\n",
 	       seed, report->operations, report->opened, report->configured,
 	       report->attached, report->page_reads, report->signals,
 	       report->samples, report->children, report->hotplugs,
-	       report->reloads, report->perf_events, report->exact);
+	       report->reloads, report->perf_events, report->exact,
+	       report->revoked);
 
 	EXPECT_EQ(0, (long)report->violations);
 	EXPECT_EQ(0, (long)report->wrong);
