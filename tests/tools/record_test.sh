@@ -87,10 +87,12 @@ in_the_vdso_and_a_stub() {
 a_papi_program_counts_right() {
 	alone=$(work self "$PASSES")
 	between $((2 * PASSES)) $((2 * PASSES + 500)) "$alone"
-	for event in cycles task-clock; do
-		same "$alone" "$(pmuctr record -e "$event" -c "$PERIOD" -g work self "$PASSES")"
+	# A clock also runs in its own interrupts, which take at most a quarter.
+	for event_and_most in cycles:251 task-clock:334; do
+		same "$alone" "$(taskset 1 pmuctr record -e "${event_and_most%:*}" \
+			-c "$PERIOD" -g work self "$PASSES")"
 		pmuctr report >table
-		between 240 280 "$(samples_in workload_spin)"
+		between 240 "${event_and_most#*:}" "$(samples_in workload_spin)"
 	done
 }
 
