@@ -9,6 +9,7 @@
 
 #include "by_thread.h"
 #include "firmware.h"
+#include "no_put.h"
 
 #define PMUCTR_WRITES_WAIT true
 #define PMUCTR_COUNTERS_FLIP true
@@ -132,22 +133,6 @@ static __always_inline void pmuctr_user_access(bool open)
 		csr_clear(CSR_SCOUNTEREN, ours->opened);
 		ours->opened = 0;
 	}
-}
-
-/* KVM swaps scounteren at each entry and exit, with interrupts off. */
-static inline bool pmuctr_user_access_is_guests(void)
-{
-	return false;
-}
-
-static inline bool pmuctr_put_is_near(const struct pmuctr_cpu *cpu,
-				      const struct task_struct *task)
-{
-	return false;
-}
-
-static inline void pmuctr_follow_put(struct task_struct *task)
-{
 }
 
 #endif

@@ -6,6 +6,7 @@
 #include <linux/mm_types.h>
 
 #include "cpu.h"
+#include "no_put.h"
 #include "x86.h"
 
 #define PMUCTR_WRITES_WAIT false
@@ -112,21 +113,6 @@ pmuctr_switch_will_zero(const struct pmuctr_cpu *cpu,
 }
 
 static inline void pmuctr_user_access(bool open)
-{
-}
-
-static inline bool pmuctr_user_access_is_guests(void)
-{
-	return false;
-}
-
-static inline bool pmuctr_put_is_near(const struct pmuctr_cpu *cpu,
-				      const struct task_struct *task)
-{
-	return false;
-}
-
-static inline void pmuctr_follow_put(struct task_struct *task)
 {
 }
 
