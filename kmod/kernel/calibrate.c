@@ -73,11 +73,11 @@ bool pmuctr_calibrate(struct pmuctr_station *station)
 	return true;
 }
 
-void pmuctr_measure_call(void (*call)(void), u64 *cost)
+void pmuctr_measure_call(void (*call)(void), unsigned int row, u64 *cost)
 {
 	struct pmuctr_station *station = get_cpu_var(pmuctr_station);
 
 	if (station && station->calibrated)
-		measure(&station->rows[ROW_OUTER], run_call, call, false, cost);
+		measure(&station->rows[row], run_call, call, false, cost);
 	put_cpu_var(pmuctr_station);
 }

@@ -28,6 +28,7 @@ static notrace int on_entry(struct kretprobe_instance *call,
 	if (!probe || !READ_ONCE(function->survey->probing))
 		return true;
 	execution->token = 0;
+	pmuctr_note_return_frame(NULL);
 	__pmuctr_kernel_begin(execution, &function->site);
 	return false;
 }
@@ -36,6 +37,7 @@ NOKPROBE_SYMBOL(on_entry);
 static notrace int on_return(struct kretprobe_instance *call,
 			     struct pt_regs *regs)
 {
+	pmuctr_note_return_frame(regs);
 	__pmuctr_kernel_end((void *)call->data);
 	return 0;
 }
@@ -106,27 +108,70 @@ static noinline void empty_function(void)
 	asm volatile("nop");
 }
 
-/* What stays inside a call goes to ROW_PROBE meanwhile. */
-static int measure_probe_cost(struct pmuctr_survey *survey,
-			      struct pmuctr_function *function)
+/* It ends in a jump wherever the kernel's own functions can. */
+static noinline void jumping_function(void)
 {
-	u64 bare[SURVEY_EVENTS] = {}, probed[SURVEY_EVENTS] = {};
+	asm volatile("nop");
+	empty_function();
+}
+
+static int add_own_probe(struct pmuctr_survey *survey,
+			 struct pmuctr_function *function, void (*code)(void),
+			 unsigned int row)
+{
+	int error;
+
+	function->probe.kp.addr = (kprobe_opcode_t *)code;
+	error = add_probe(survey, function, row);
+	return !error || error == -ENOMEM ? error : -ENXIO;
+}
+
+static void measure_probed(struct pmuctr_survey *survey, void (*call)(void),
+			   unsigned int row, u64 *cost)
+{
+	WRITE_ONCE(survey->probing, true);
+	pmuctr_measure_call(call, row, cost);
+	WRITE_ONCE(survey->probing, false);
+}
+
+/* What stays inside the empty function's call is left in ROW_PROBE. */
+static int measure_probe_costs(struct pmuctr_survey *survey,
+			       struct pmuctr_function *own)
+{
+	/* As a region round the call counts them, and as its own probes do. */
+	struct {
+		u64 bare[SURVEY_EVENTS], inside[SURVEY_EVENTS];
+	} empty = {}, jumping = {};
+	u64 *outer_cost = survey->probe_outer_cost;
 	unsigned int i;
 	int error;
 
-	pmuctr_measure_call(empty_function, bare);
-	function->probe.kp.addr = (kprobe_opcode_t *)empty_function;
-	error = add_probe(survey, function, ROW_PROBE);
+	pmuctr_measure_call(empty_function, ROW_OUTER, empty.bare);
+	pmuctr_measure_call(jumping_function, ROW_OUTER, jumping.bare);
+	error = add_own_probe(survey, &own[0], empty_function, ROW_PROBE);
 	if (error)
-		return error == -ENOMEM ? error : -ENXIO;
-	WRITE_ONCE(survey->probing, true);
-	pmuctr_measure_call(empty_function, probed);
-	WRITE_ONCE(survey->probing, false);
-	remove_probe(function);
-	for (i = 0; i < SURVEY_EVENTS; i++)
-		survey->probe_outer_cost[i] =
-			probed[i] - min(bare[i], probed[i]);
-	return 0;
+		return error;
+	measure_probed(survey, empty_function, ROW_OUTER, outer_cost);
+	measure_probed(survey, empty_function, ROW_PROBE, empty.inside);
+
+	own[0].site.row = ROWS;
+	error = add_own_probe(survey, &own[1], jumping_function, ROW_EMPTY);
+	if (!error) {
+		measure_probed(survey, jumping_function, ROW_EMPTY,
+			       jumping.inside);
+		remove_probe(&own[1]);
+	}
+	remove_probe(&own[0]);
+
+	for (i = 0; i < SURVEY_EVENTS; i++) {
+		u64 unshared;
+
+		outer_cost[i] -= min(empty.bare[i], outer_cost[i]);
+		unshared = empty.inside[i] + outer_cost[i] + jumping.bare[i] -
+			   empty.bare[i];
+		survey->shared_return[i] = unshared - jumping.inside[i];
+	}
+	return error;
 }
 
 /* Two probes on one function would count each other. */
@@ -168,12 +213,12 @@ int pmuctr_functions_on(struct pmuctr_survey *survey)
 
 	if (security_locked_down(LOCKDOWN_KPROBES))
 		return -EKEYREJECTED;
-	/* The last is for the empty function. */
+	/* The last two are for our own functions. */
 	survey->functions =
-		kvcalloc(count + 1, sizeof(*survey->functions), GFP_KERNEL);
+		kvcalloc(count + 2, sizeof(*survey->functions), GFP_KERNEL);
 	if (!survey->functions)
 		return -ENOMEM;
-	error = measure_probe_cost(survey, &survey->functions[count]);
+	error = measure_probe_costs(survey, &survey->functions[count]);
 	for (i = 0; !error && i < count; i += !error)
 		error = add_function(survey, i);
 	survey->request.refused = i;

@@ -251,3 +251,29 @@ void __pmuctr_kernel_end(struct pmuctr_kernel_execution *execution)
 	raw_local_irq_restore(flags);
 }
 EXPORT_SYMBOL_GPL(__pmuctr_kernel_end);
+
+/*
+ * A function that ends in a jump to another shares that one's return probe, so
+ * both handlers get one frame. It is made to look as if each had had its own.
+ */
+void pmuctr_note_return_frame(const struct pt_regs *frame)
+{
+	struct pmuctr_station *station;
+	struct pmuctr_strand *strand;
+	unsigned long flags;
+	unsigned int i;
+
+	raw_local_irq_save(flags);
+	station = raw_cpu_read(pmuctr_station);
+	if (likely(station && !READ_ONCE(station->busy))) {
+		pmuctr_station_enter(station);
+		strand = pmuctr_running_strand(station);
+		if (frame && frame == strand->return_frame)
+			for (i = 0; i < station->event_count; i++)
+				strand->offset[i] +=
+					station->survey->shared_return[i];
+		strand->return_frame = frame;
+		pmuctr_station_leave(station);
+	}
+	raw_local_irq_restore(flags);
+}

@@ -32,6 +32,8 @@ struct pmuctr_strand {
 	u64 token; /* new whenever the first execution opens */
 	u32 open;
 	u32 interruptions;
+	/* Of the probed call that returned last, unless one has begun since. */
+	const struct pt_regs *return_frame;
 	u64 offset[SURVEY_EVENTS];
 };
 
@@ -72,6 +74,8 @@ struct pmuctr_survey {
 	bool probing;
 	/* What a probed call adds to the execution round it. */
 	u64 probe_outer_cost[SURVEY_EVENTS];
+	/* What a call lacks if it returns through the probe of its callee. */
+	u64 shared_return[SURVEY_EVENTS];
 	atomic_t status;
 	atomic_t name_count;
 	struct pmuctr_name names[PMUCTR_SURVEY_MAX_REGIONS];
@@ -113,6 +117,8 @@ pmuctr_station_read(const struct pmuctr_station *station, u64 *counts)
 /* region.c: from the counts of the events to the values that were asked for. */
 void pmuctr_survey_weigh(const struct pmuctr_survey *survey, const u64 *counts,
 			 s64 *values);
+/* For a function's probes: NULL at its entry, and the registers at its return. */
+void pmuctr_note_return_frame(const struct pt_regs *frame);
 
 /* strand.c: the probes of interrupts and switches. These patch the kernel. */
 int pmuctr_strand_hooks_on(void);
@@ -120,8 +126,11 @@ void pmuctr_strand_hooks_off(void);
 
 /* calibrate.c: in a thread that is bound to the station's CPU. */
 bool pmuctr_calibrate(struct pmuctr_station *station);
-/* The least counts of a region round @call, on any CPU; 0 if that takes no part. */
-void pmuctr_measure_call(void (*call)(void), u64 *cost);
+/*
+ * Makes @call in a region of ROW_OUTER, on any CPU, and gives the least counts
+ * that this leaves in @row. @cost stays as it is if that CPU takes no part.
+ */
+void pmuctr_measure_call(void (*call)(void), unsigned int row, u64 *cost);
 
 /* function.c: the probes of the survey's first names. */
 #ifdef CONFIG_KRETPROBES

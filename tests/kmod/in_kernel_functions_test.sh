@@ -27,6 +27,16 @@ inner_probes_cost_the_outer_nothing() {
 	between 49500 50500 $(($(sums client_recurse undisturbed most) - cost))
 }
 
+# The outer has a jump of its own, or a call and a frame.
+a_function_that_jumps_to_another_includes_it() {
+	counted --function client_jump,client_function -e instructions -- \
+		client jump 20 function 20
+	cat csv
+	inner=$(sums client_function undisturbed least)
+	between 1 15 $(($(sums client_jump undisturbed least) - inner))
+	between 1 15 $(($(sums client_jump undisturbed most) - inner))
+}
+
 the_making_of_probes_is_not_counted() {
 	counted --function register_kretprobe,unregister_kretprobe,client_function \
 		-e instructions -- true
@@ -63,6 +73,7 @@ if [ "$PMUCTR_KERNEL" = no-perf ] ||
 else
 	check_each a_function_is_counted_from_entry_to_return \
 		inner_probes_cost_the_outer_nothing the_making_of_probes_is_not_counted \
+		a_function_that_jumps_to_another_includes_it \
 		functions_that_cannot_be_probed_are_refused
 fi
 finish

@@ -41,7 +41,7 @@ typedef int client_job(s64 argument, s64 *result);
 /* regions.c */
 client_job job_storm, job_ten, job_ten_masked, job_nest, job_long, job_sleep,
 	job_softirq, job_unended, job_unpaired, job_names, job_function,
-	job_recurse;
+	job_recurse, job_jump;
 
 /* sets.c */
 client_job job_open, job_open_task, job_open_named, job_close, job_read,

@@ -23,6 +23,7 @@ static const struct {
 	{ "names", job_names },
 	{ "function", job_function },
 	{ "recurse", job_recurse },
+	{ "jump", job_jump },
 	{ "open", job_open },
 	{ "open-task", job_open_task },
 	{ "open-named", job_open_named },

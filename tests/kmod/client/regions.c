@@ -220,6 +220,20 @@ static noinline void client_function(void)
 	TEN_THOUSAND();
 }
 
+/* It ends in a jump, unless the kernel is built with frame pointers. */
+static noinline void client_jump(void)
+{
+	asm volatile("nop");
+	client_function();
+}
+
+int job_jump(s64 count, s64 *result)
+{
+	while (count--)
+		client_jump();
+	return 0;
+}
+
 /* Ten thousand instructions in each of five levels. */
 static noinline __noclone void client_recurse(unsigned int levels)
 {
