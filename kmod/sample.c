@@ -113,7 +113,21 @@ static __always_inline void throttle(struct pmuctr_writer *writer,
 
 	pmuctr_overflow_throttle(past, event, regs);
 	event->spacing = past->spacing;
-	if (unlikely(past->told != (past->spacing > event->setting.period))) {
+}
+
+/* After a sample of @weight, where the user wanted one for each @period. */
+static __always_inline void tell_of_throttle(struct pmuctr_writer *writer,
+					     const struct pmuctr_tally *event,
+					     u64 weight, u64 period)
+{
+	struct pmuctr_overflows *past =
+		&writer->overflows[event->setting.index];
+
+	if (unlikely(weight > period)) {
+		writer->throttled += div64_u64(weight, period) - 1;
+		WRITE_ONCE(writer->shown->throttled, writer->throttled);
+	}
+	if (unlikely(past->told != (past->spacing > period))) {
 		past->told = !past->told;
 		note_throttle(writer, event, past->told);
 	}
@@ -131,8 +145,9 @@ static u32 phase_of(const struct pmuctr_slot *slot)
 
 /* A small error is mended by eighths, so that noise is not followed. */
 static void retune(struct pmuctr_slot *slot, struct pmuctr_tally *event,
-		   u64 weight, u32 frequency)
+		   struct pmuctr_writer *writer, u64 weight)
 {
+	u32 frequency = writer->recorder->options.frequency;
 	u32 now = (slot->ran + pmuctr_time_since_start(slot)) >> TIME_SHIFT;
 	u64 period = min(event->setting.period, LONGEST_TUNED_PERIOD), ideal;
 	u32 before = event->sampled_at;
@@ -143,6 +158,9 @@ static void retune(struct pmuctr_slot *slot, struct pmuctr_tally *event,
 	ideal = div64_u64(min(weight, LONGEST_TUNED_PERIOD) *
 				  (NSEC_PER_SEC >> TIME_SHIFT),
 			  (u64)max(now - before, 1U) * frequency);
+	/* A period that has yet to climb is throttled, but costs no sample. */
+	tell_of_throttle(writer, event, weight,
+			 max(ideal, event->setting.period));
 	if (ideal > period / 2 && ideal < 2 * period)
 		ideal = (7 * period + ideal + 4) / 8;
 	else /* The way to the next sample is neither period, so not timed. */
@@ -153,12 +171,13 @@ static void retune(struct pmuctr_slot *slot, struct pmuctr_tally *event,
 
 /* The rest of a period of @step, and the way into the next, which is retuned. */
 static noinline u64 retuned_step(struct pmuctr_slot *slot,
-				 struct pmuctr_tally *event, u64 step,
-				 u64 weight, u32 frequency)
+				 struct pmuctr_tally *event,
+				 struct pmuctr_writer *writer, u64 step,
+				 u64 weight)
 {
 	u32 phase = phase_of(slot);
 
-	retune(slot, event, weight, frequency);
+	retune(slot, event, writer, weight);
 	return step - mul_u64_u32_shr(step, phase, 32) +
 	       mul_u64_u32_shr(pmuctr_sample_step(event), phase, 32);
 }
@@ -177,17 +196,15 @@ static __always_inline void advance(struct pmuctr_slot *slot,
 	passed = likely(passed < period) ? 0 :
 					   div64_u64(passed, period) * period;
 	weight = step + passed;
-	if (scene && unlikely(weight != period)) {
-		writer->throttled += div64_u64(weight, period) - 1;
-		WRITE_ONCE(writer->shown->throttled, writer->throttled);
-	}
 	if (scene)
 		write_sample(writer, event, scene, weight);
 	throttle(writer, event, regs);
-	if (frequency && !pmuctr_is_clock(&event->setting))
-		step = retuned_step(slot, event, step, weight, frequency);
-	else
+	if (frequency && !pmuctr_is_clock(&event->setting)) {
+		step = retuned_step(slot, event, writer, step, weight);
+	} else {
+		tell_of_throttle(writer, event, scene ? weight : 0, period);
 		step = pmuctr_sample_step(event);
+	}
 	event->next_overflow += passed + step;
 }
 

@@ -167,6 +167,31 @@ TEST_F(sampling, settles_at_a_frequency)
 	EXPECT_NEAR(gap, (last->time - last[-20].time) / 20, gap / 20);
 }
 
+TEST_F(sampling, tells_of_no_throttle_while_the_period_climbs)
+{
+	REQUIRE(!machine_has_debug_kernel(), "a kernel that keeps up");
+	recording.options.frequency = 4000;
+	record_task(&recording, gettid(), 0);
+	sample(&recording, sampled_event(1));
+	workload_spin(PASSES_FOR(LENGTH));
+	finish(&recording);
+	EXPECT_GT(count_records(&recording, PERF_RECORD_SAMPLE), 10);
+	EXPECT_EQ(0, count_records(&recording, PERF_RECORD_THROTTLE));
+	EXPECT_EQ(0, RING_TOTAL(&recording, throttled));
+}
+
+TEST_F(sampling, tells_of_a_throttle_that_keeps_a_frequency_out_of_reach)
+{
+	recording.options.size = 1 << 20;
+	recording.options.frequency = PMUCTR_MAX_FREQUENCY;
+	record_task(&recording, gettid(), 0);
+	sample(&recording, sampled_event(1));
+	workload_spin(PASSES_FOR(3 * LENGTH));
+	finish(&recording);
+	EXPECT_GT(count_records(&recording, PERF_RECORD_THROTTLE), 0);
+	EXPECT_GT(RING_TOTAL(&recording, throttled), 0);
+}
+
 TEST_F(sampling, follows_the_clock_of_a_task_and_not_its_sleep)
 {
 	struct pmuctr_event clock = clock_event(2 * PERIOD);
