@@ -179,11 +179,13 @@ TEST(none_is_missed_while_another_thread_holds_the_address_space)
 }
 
 #define MANY_AREAS 400
+/* Half a second of them: the scheduler may leave the worker behind the rival. */
+#define MOST_REQUESTS 10000
 
 /* The call fails without waiting for the address space, but is looked after. */
 static void job_keep_asking_for_scans(uint64_t first)
 {
-	for (int i = 0; i < 1000 && !enough; i++)
+	for (int i = 0; i < MOST_REQUESTS && !enough; i++)
 		mprotect((char *)first + 1, MANY_AREAS * (size_t)getpagesize(),
 			 PROT_EXEC);
 	enough = true;
