@@ -21,6 +21,8 @@
 
 #ifdef __x86_64__
 #define INSTRUCTIONS_CODE 0xc0
+#elif defined(__riscv)
+#define INSTRUCTIONS_CODE (PMUCTR_SBI_EVENT | 2)
 #else
 #define INSTRUCTIONS_CODE 0x08
 #endif
