@@ -187,6 +187,25 @@ static void end_turn_after(struct pmuctr_cpu *cpu, u64 now, u64 delay)
 	pmuctr_turn_timer_set(cpu, now, max_t(u64, delay, SHORTEST_REST_NS));
 }
 
+/*
+ * Nothing counts while a group is set up. That takes the longer the more events
+ * change, and microseconds where firmware or a hypervisor does it, so it is the
+ * task's time but no group's.
+ */
+static void change_turn(struct pmuctr_cpu *cpu, struct pmuctr_slot *slot)
+{
+	u64 setup;
+
+	pmuctr_slot_restart(cpu, slot);
+	setup = pmuctr_time_since_start(slot);
+	slot->started_at += setup;
+	slot->time[cpu->kind] += setup;
+	slot->ran += setup;
+	slot->progress.entered += setup;
+	if (slot->page)
+		slot->page->turn_began += setup;
+}
+
 void pmuctr_turns_pace(struct pmuctr_slot *slot, void *argument)
 {
 	struct pmuctr_cpu *cpu = this_cpu_ptr(&pmuctr_cpus);
@@ -209,7 +228,7 @@ void pmuctr_turns_pace(struct pmuctr_slot *slot, void *argument)
 		return;
 	/* The timer would never find an interval that is shorter than its delay. */
 	if (progress->left <= PMUCTR_TIMER_SLACK_NS)
-		pmuctr_slot_restart(cpu, slot);
+		change_turn(cpu, slot);
 	else
 		end_turn_after(cpu, slot->started_at + since, progress->left);
 }
@@ -269,7 +288,7 @@ static enum hrtimer_restart on_timer(struct hrtimer *timer)
 	pmuctr_cpu_enter(cpu);
 	for_each_slot_here(slot, cpu) {
 		if (end_of_turn(slot) <= soon) {
-			pmuctr_slot_restart(cpu, slot);
+			change_turn(cpu, slot);
 			worked = true;
 		} else if (pmuctr_clocks_due(slot) <= soon) {
 			pmuctr_clocks_tick(slot);

@@ -30,11 +30,24 @@ static void read_ledger(void)
 	fetch_ledger(&ledger, &context, &rota, PMUCTR_IOC_READ);
 }
 
+/*
+ * The groups have all the time but that of their setting up. That is under 5 us
+ * of a turn even by firmware, but forty times longer on a debug kernel.
+ */
+static uint64_t least_ledger_time(void)
+{
+	uint64_t time = total_time(&ledger.counts);
+
+	return time - time / (machine_has_debug_kernel() ? 2 : 10);
+}
+
 #define EXPECT_WHOLE(passes, overhead)                                  \
 	do {                                                            \
 		EXPECT_SPIN_PLUS(passes, overhead,                      \
 				 ledger_count(&ledger, ALL_GROUPS, 0)); \
-		EXPECT_EQ(total_time(&ledger.counts),                   \
+		EXPECT_LE(least_ledger_time(),                          \
+			  ledger_time(&ledger, ALL_GROUPS));            \
+		EXPECT_GE(total_time(&ledger.counts),                   \
 			  ledger_time(&ledger, ALL_GROUPS));            \
 	} while (0)
 
@@ -55,7 +68,7 @@ FIXTURE_TEARDOWN(rota)
 {
 }
 
-TEST_F(rota, no_event_and_no_time_falls_between_turns)
+TEST_F(rota, no_event_falls_between_turns)
 {
 	play(&context, &rota);
 	workload_spin(MANY_PASSES);
@@ -312,7 +325,7 @@ TEST_F(rota, of_another_task_on_another_cpu)
 		/* A turn may end between the counts and the ledger's copy. */
 		EXPECT_LE(before, total_time(&ledger.counts));
 		before = ledger_time(&ledger, ALL_GROUPS);
-		EXPECT_LE(total_time(&ledger.counts), before);
+		EXPECT_LE(least_ledger_time(), before);
 	}
 	worker_finish(process);
 	end_worker(process);

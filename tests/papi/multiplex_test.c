@@ -165,13 +165,7 @@ FIXTURE_VARIANT(difference)
 };
 
 /* The change of phase falls into so short a round that it costs next to nothing. */
-#ifdef __riscv
-/* A turn's time includes a firmware call for each of its events. */
-#define IN_ONE_PHASE (2.5 * STEADY)
-#else
-#define IN_ONE_PHASE STEADY
-#endif
-FIXTURE_VARIANT_ADD(difference, in_short_turns){ 100000, IN_ONE_PHASE };
+FIXTURE_VARIANT_ADD(difference, in_short_turns){ 100000, STEADY };
 
 /*
  * The change of phase and the end each misplace up to half a round, which by
@@ -196,7 +190,7 @@ TEST_F(difference, rises_and_falls_with_its_terms)
 	ASSERT_EQ(PAPI_OK, PAPI_start(set));
 	workload_mixed(RISE / (MIXED_LOADS - MIXED_BRANCHES));
 	ASSERT_EQ(PAPI_OK, PAPI_read(set, values));
-	EXPECT_TRUE(is_near(values[SOME_EVENTS], RISE, IN_ONE_PHASE));
+	EXPECT_TRUE(is_near(values[SOME_EVENTS], RISE, STEADY));
 	workload_spin(FALL / SPIN_BRANCHES);
 	ASSERT_EQ(PAPI_OK, PAPI_stop(set, values));
 	EXPECT_TRUE(
