@@ -18,6 +18,10 @@
 
 /* A report or a journal names its job and its process within this much. */
 #define HEAD_SIZE 2048
+#define KEY_OF_EVERY_HEAD "\"papi_version\""
+
+/* A journal that has been empty for longer is of a process that was killed. */
+#define LONGEST_CREATION_S 60
 
 /* In /proc/PID/stat, the start time is this many fields after the name. */
 #define START_TIME_FIELD 20
@@ -105,27 +109,43 @@ static const char *job_to_join(int folder,
 	return settings->job;
 }
 
+/*
+ * A journal is empty until its process has locked it, and our own try of the
+ * lock would make that fail. The lock comes before reading, which would take a
+ * live file's pages.
+ */
+static bool is_alive(int journal)
+{
+	struct stat status;
+
+	if (!fstat(journal, &status) && !status.st_size)
+		return started.tv_sec - status.st_mtime < LONGEST_CREATION_S;
+	return flock(journal, LOCK_SH | LOCK_NB) && errno == EWOULDBLOCK;
+}
+
+/* Sets @job to NULL if the file is of another. */
 static bool is_of_this_run(int folder, const char *name, const char *process,
-			   const char *job)
+			   const char **job)
 {
 	bool is_journal = !strcmp(strrchr(name, '.') ?: "", ".journal"), ours;
 	int file;
 
-	if (!is_journal && !job)
+	if (!is_journal && !*job)
 		return false;
-	file = openat(folder, name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	file = openat(folder, name,
+		      O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+	/* A journal that was listed and has gone had a live process. */
 	if (file < 0)
-		return false;
-	/* The lock is tried first: reading would take a live file's pages. */
-	ours = (is_journal &&
-		((flock(file, LOCK_SH | LOCK_NB) && errno == EWOULDBLOCK) ||
-		 head_holds(file, process))) ||
-	       (job && head_holds(file, job));
+		return is_journal && errno == ENOENT;
+	ours = (is_journal && (is_alive(file) || head_holds(file, process))) ||
+	       (*job && head_holds(file, *job));
+	if (!ours && *job && head_holds(file, KEY_OF_EVERY_HEAD))
+		*job = NULL;
 	close(file);
 	return ours;
 }
 
-/* Each rank of a large job comes here, so only one file is asked its job. */
+/* Each rank of a large job comes here, so the first file to tell its job will do. */
 static bool holds_only_others(DIR *listing, const char *process,
 			      const char *job)
 {
@@ -135,11 +155,9 @@ static bool holds_only_others(DIR *listing, const char *process,
 		const char *name = entry->d_name;
 
 		any |= strcmp(name, ".") != 0 && strcmp(name, "..") != 0;
-		if (strncmp(name, "rank_", strlen("rank_")) != 0)
-			continue;
-		if (is_of_this_run(dirfd(listing), name, process, job))
+		if (!strncmp(name, "rank_", strlen("rank_")) &&
+		    is_of_this_run(dirfd(listing), name, process, &job))
 			return false;
-		job = NULL;
 	}
 	return any;
 }

@@ -181,6 +181,24 @@ late_ranks_join_their_job() {
 	same 'b=1 2' "$(tally) $(folders)"
 }
 
+# As a late rank finds the folder when others are held up in making their files.
+files_in_the_making_do_not_split_a_job() {
+	export PMI_SIZE=99
+	mkdir papi_hl_output
+	touch "$journal"
+	sleep 0.1
+	PMI_RANK=1 regions +a -a
+	same 1 "$(folders)"
+	rm "$journal"
+	seq -f papi_hl_output/rank_%06g.json 3 90 | xargs touch
+	sleep 0.1
+	PMI_RANK=2 regions +a -a
+	same 1 "$(folders)"
+	touch -d '2 minutes ago' "$journal" papi_hl_output
+	PMI_SIZE=2 PMI_RANK=0 regions +b -b
+	same 'b=1 2' "$(tally) $(folders)"
+}
+
 a_folder_in_use_is_not_moved() {
 	regions +a -a closefrom "!$program +b -b"
 	same 'a=1 b=1 1' "$(tally | tr ' ' '\n' | sort | xargs) $(folders)"
@@ -205,5 +223,6 @@ check_each ended_regions_survive_any_end a_journal_gives_what_its_report_does \
 	papis_writer_reads_the_totals_of_sums \
 	ten_million_regions_take_bounded_memory exit_waits_for_nobody \
 	late_ranks_join_their_job a_folder_in_use_is_not_moved \
+	files_in_the_making_do_not_split_a_job \
 	ranks_that_start_together_move_the_old_folder_once
 finish
