@@ -73,11 +73,13 @@ bool pmuctr_calibrate(struct pmuctr_station *station)
 	return true;
 }
 
-void pmuctr_measure_call(void (*call)(void), unsigned int row, u64 *cost)
+bool pmuctr_measure_call(void (*call)(void), unsigned int row, u64 *cost)
 {
 	struct pmuctr_station *station = get_cpu_var(pmuctr_station);
-
-	if (station && station->calibrated)
+	bool measured =
+		station && station->calibrated &&
 		measure(&station->rows[row], run_call, call, false, cost);
+
 	put_cpu_var(pmuctr_station);
+	return measured;
 }

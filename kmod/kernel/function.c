@@ -2,6 +2,7 @@
 /* A function's entry and return as a region, by the kernel's return probes. */
 #include <linux/security.h>
 #include <linux/slab.h>
+#include <linux/workqueue.h>
 
 #include "compat/kprobes.h"
 #include "kernel/survey.h"
@@ -126,39 +127,46 @@ static int add_own_probe(struct pmuctr_survey *survey,
 	return !error || error == -ENOMEM ? error : -ENXIO;
 }
 
-static void measure_probed(struct pmuctr_survey *survey, void (*call)(void),
+static bool measure_probed(struct pmuctr_survey *survey, void (*call)(void),
 			   unsigned int row, u64 *cost)
 {
+	bool measured;
+
 	WRITE_ONCE(survey->probing, true);
-	pmuctr_measure_call(call, row, cost);
+	measured = pmuctr_measure_call(call, row, cost);
 	WRITE_ONCE(survey->probing, false);
+	return measured;
 }
 
 /* What stays inside the empty function's call is left in ROW_PROBE. */
-static int measure_probe_costs(struct pmuctr_survey *survey,
-			       struct pmuctr_function *own)
+static long measure_probe_costs(void *argument)
 {
+	struct pmuctr_survey *survey = argument;
+	struct pmuctr_function *own =
+		&survey->functions[survey->request.function_count];
 	/* As a region round the call counts them, and as its own probes do. */
 	struct {
 		u64 bare[SURVEY_EVENTS], inside[SURVEY_EVENTS];
 	} empty = {}, jumping = {};
 	u64 *outer_cost = survey->probe_outer_cost;
 	unsigned int i;
+	bool whole;
 	int error;
 
-	pmuctr_measure_call(empty_function, ROW_OUTER, empty.bare);
-	pmuctr_measure_call(jumping_function, ROW_OUTER, jumping.bare);
+	whole = pmuctr_measure_call(empty_function, ROW_OUTER, empty.bare);
+	whole &= pmuctr_measure_call(jumping_function, ROW_OUTER, jumping.bare);
 	error = add_own_probe(survey, &own[0], empty_function, ROW_PROBE);
 	if (error)
 		return error;
-	measure_probed(survey, empty_function, ROW_OUTER, outer_cost);
-	measure_probed(survey, empty_function, ROW_PROBE, empty.inside);
+	whole &= measure_probed(survey, empty_function, ROW_OUTER, outer_cost);
+	whole &=
+		measure_probed(survey, empty_function, ROW_PROBE, empty.inside);
 
 	own[0].site.row = ROWS;
 	error = add_own_probe(survey, &own[1], jumping_function, ROW_EMPTY);
 	if (!error) {
-		measure_probed(survey, jumping_function, ROW_EMPTY,
-			       jumping.inside);
+		whole &= measure_probed(survey, jumping_function, ROW_EMPTY,
+					jumping.inside);
 		remove_probe(&own[1]);
 	}
 	remove_probe(&own[0]);
@@ -169,7 +177,8 @@ static int measure_probe_costs(struct pmuctr_survey *survey,
 		outer_cost[i] -= min(empty.bare[i], outer_cost[i]);
 		unshared = empty.inside[i] + outer_cost[i] + jumping.bare[i] -
 			   empty.bare[i];
-		survey->shared_return[i] = unshared - jumping.inside[i];
+		if (whole)
+			survey->shared_return[i] = unshared - jumping.inside[i];
 	}
 	return error;
 }
@@ -218,7 +227,9 @@ int pmuctr_functions_on(struct pmuctr_survey *survey)
 		kvcalloc(count + 2, sizeof(*survey->functions), GFP_KERNEL);
 	if (!survey->functions)
 		return -ENOMEM;
-	error = measure_probe_costs(survey, &survey->functions[count]);
+	/* The costs are differences, so all must be of one kind of CPU. */
+	error = work_on_cpu(raw_smp_processor_id(), measure_probe_costs,
+			    survey);
 	for (i = 0; !error && i < count; i += !error)
 		error = add_function(survey, i);
 	survey->request.refused = i;

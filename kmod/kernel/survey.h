@@ -128,9 +128,9 @@ void pmuctr_strand_hooks_off(void);
 bool pmuctr_calibrate(struct pmuctr_station *station);
 /*
  * Makes @call in a region of ROW_OUTER, on any CPU, and gives the least counts
- * that this leaves in @row. @cost stays as it is if that CPU takes no part.
+ * that this leaves in @row. Fails if that CPU takes no part, or is never quiet.
  */
-void pmuctr_measure_call(void (*call)(void), unsigned int row, u64 *cost);
+bool pmuctr_measure_call(void (*call)(void), unsigned int row, u64 *cost);
 
 /* function.c: the probes of the survey's first names. */
 #ifdef CONFIG_KRETPROBES
