@@ -163,8 +163,6 @@ static void retune(struct pmuctr_slot *slot, struct pmuctr_tally *event,
 			 max(ideal, event->setting.period));
 	if (ideal > period / 2 && ideal < 2 * period)
 		ideal = (7 * period + ideal + 4) / 8;
-	else /* The way to the next sample is neither period, so not timed. */
-		event->sampled_at = 0;
 	event->setting.period = clamp(ideal, period / MOST_RETUNING + 1,
 				      period * MOST_RETUNING);
 }
@@ -176,10 +174,15 @@ static noinline u64 retuned_step(struct pmuctr_slot *slot,
 				 u64 weight)
 {
 	u32 phase = phase_of(slot);
+	u64 next;
 
 	retune(slot, event, writer, weight);
+	next = pmuctr_sample_step(event);
+	/* After a leap, the way to the next sample is neither step, so not timed. */
+	if (2 * next >= 3 * step || 2 * step >= 3 * next)
+		event->sampled_at = 0;
 	return step - mul_u64_u32_shr(step, phase, 32) +
-	       mul_u64_u32_shr(pmuctr_sample_step(event), phase, 32);
+	       mul_u64_u32_shr(next, phase, 32);
 }
 
 /* Takes the sample that is due, unless there is no @scene, and sets the next. */

@@ -114,7 +114,8 @@ struct pmuctr_recording {
  * struct pmuctr_ring - the first page of a ring; all count from its creation
  * @head: the bytes that the module has written
  * @lost: the records that found no room, whether or not a LOST has told of them
- * @throttled: the periods that passed with no sample of their own
+ * @throttled: the periods that passed with no sample of their own. With a
+ *	frequency it is a lower bound, as only some samples are timed.
  * @waited: nanoseconds in which tasks ran here while an event of theirs gave way
  * @reserved: keeps the next in a cache line of its own
  * @tail: the bytes that the reader has consumed; it alone writes this
