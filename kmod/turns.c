@@ -202,6 +202,8 @@ static void change_turn(struct pmuctr_cpu *cpu, struct pmuctr_slot *slot)
 	slot->time[cpu->kind] += setup;
 	slot->ran += setup;
 	slot->progress.entered += setup;
+	if (slot->progress.turn_ends != NEVER)
+		slot->progress.turn_ends += setup;
 	if (slot->page)
 		slot->page->turn_began += setup;
 }

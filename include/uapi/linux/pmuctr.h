@@ -99,8 +99,8 @@
  * goes into the context's ledger, an array of __u64. That has, for one group
  * after the other, its time in nanoseconds and then the count of each of its
  * events. A second array of the same shape follows: for each event, how much of
- * its group's time it waited (see PMUCTR_CONFIG_GIVE_WAY). The time that a
- * change of turns takes to set the counters up is in no group's.
+ * its group's time it waited (see PMUCTR_CONFIG_GIVE_WAY). Where a turn ends
+ * while its task runs, the setting up of the next is in no group's time.
  *
  * On the page, the ledger has the turns that are over, and only its first
  * array. The origins are those of the present group, and count from the
