@@ -210,16 +210,26 @@ static long long address_of(struct reading *reading,
 	return (long long)(uintptr_t)copy;
 }
 
+/* Whether it has been registered at any time since the set's start. */
+static bool has_lived(const struct sde_bases *bases,
+		      const struct sde_counter *counter)
+{
+	struct sde_point start = { 0 };
+
+	if (counter->number < bases->count)
+		start = bases->items[counter->number].start;
+	return counter->alive_as || start.alive ||
+	       counter->retirements != start.retirements;
+}
+
 static long long value_of(struct reading *reading, struct sde_counter *counter)
 {
-	const struct sde_point *origin = origin_of(reading->request, counter);
 	bool totals = reading->request->action == SDE_TOTALS;
 	struct sde_amount amount;
 
 	if (counter->nature & PC_ADDRESS)
 		return totals ? 0 : address_of(reading, counter);
-	if (!counter->alive_as && !origin->alive &&
-	    counter->retirements == origin->retirements)
+	if (!has_lived(reading->request->bases, counter))
 		return totals ? 0 : NO_VALUE;
 	amount = amount_of(reading, counter);
 	if (counter->nature & PC_REAL)
@@ -289,7 +299,8 @@ static void write_value(const struct sde_request *request,
 		store(counter, value);
 	if (counter->nature & PC_REAL)
 		written = (struct sde_amount){ .real = pc_real_of(value) };
-	if (kind && kind != SDE_GROUP && !(counter->nature & PC_INSTANT)) {
+	if (has_lived(request->bases, counter) &&
+	    counter->is.kind != SDE_GROUP && !(counter->nature & PC_INSTANT)) {
 		rebase(request, counter);
 		reset->amount = plus(reset->amount, written, -1);
 	}

@@ -161,6 +161,38 @@ TEST_F(sde, a_variable_that_comes_back_counts_once)
 	EXPECT_EQ(7, values[0]);
 }
 
+TEST_F(sde, an_event_that_has_gone_accumulates_nothing)
+{
+	int set = running_set("a");
+	long long sum = 0;
+
+	a += 5;
+	MUST(!papi_sde_unregister_counter(library, "a"));
+	for (int i = 0; i < 3; i++)
+		ASSERT_EQ(PAPI_OK, PAPI_accum(set, &sum));
+	EXPECT_EQ(5, sum);
+	ASSERT_EQ(PAPI_OK, PAPI_read(set, values));
+	EXPECT_EQ(0, values[0]);
+}
+
+TEST_F(sde, a_count_is_written_while_its_event_is_gone)
+{
+	int set = running_set("b misspelt");
+
+	b += 5;
+	MUST(!papi_sde_unregister_counter(library, "b"));
+	values[0] = values[1] = 100;
+	ASSERT_EQ(PAPI_OK, PAPI_write(set, values));
+	EXPECT_EQ(25, b);
+	ASSERT_EQ(PAPI_OK, PAPI_read(set, values));
+	EXPECT_EQ(100, values[0]);
+	EXPECT_EQ(-1, values[1]);
+	offer("b", PAPI_SDE_DELTA | PAPI_SDE_RW, &b);
+	b++;
+	ASSERT_EQ(PAPI_OK, PAPI_read(set, values));
+	EXPECT_EQ(101, values[0]);
+}
+
 static void use_and_unload(bool tidy)
 {
 	void *demo = dlopen("./instrumented/libdemo.so", RTLD_NOW);
