@@ -254,7 +254,7 @@ EXPORT_SYMBOL_GPL(__pmuctr_kernel_end);
 
 /*
  * A function that ends in a jump to another shares that one's return probe, so
- * both handlers get one frame. It is made to look as if each had had its own.
+ * both handlers get one frame. It is made to look as if each had its own.
  */
 void pmuctr_note_return_frame(const struct pt_regs *frame)
 {
