@@ -130,12 +130,24 @@ static bool is_metric_name(const char *name)
 	return *name;
 }
 
+/* The lines of one metric all take the first one's spelling. */
+static const char *first_spelling(const struct pc_metric_group *group,
+				  const char *name)
+{
+	for (unsigned int i = 0; i < group->line_count; i++)
+		if (group->lines[i].sort == PC_LINE_METRIC &&
+		    pc_name_equal(group->lines[i].name, name))
+			return group->lines[i].name;
+	return name;
+}
+
 static bool split_metric(struct reader *reader, struct pc_metric_line *line,
 			 char *rest)
 {
 	bool has_unit = rest[strcspn(rest, "[=")] == '[';
 
-	line->name = cut(&rest, has_unit ? '[' : '=');
+	line->name =
+		first_spelling(reader->group, cut(&rest, has_unit ? '[' : '='));
 	line->unit = has_unit ? cut(&rest, ']') : "";
 	if (!rest || (has_unit && *rest != '='))
 		return refuse(reader,
@@ -172,6 +184,39 @@ static bool split_definition(struct reader *reader, struct pc_metric_line *line,
 	return true;
 }
 
+static bool is_constant_everywhere(const struct pc_metric_line *line)
+{
+	for (unsigned int i = 0; i < line->step_count; i++)
+		if (line->steps[i].operation == PC_METRIC_EVENT ||
+		    line->steps[i].operation == PC_METRIC_NAME)
+			return false;
+	return !line->scope.cores && !line->scope.smt;
+}
+
+/* A line that is meant to override an earlier one would silently lose to it. */
+static bool check_usable(struct reader *reader,
+			 const struct pc_metric_line *line)
+{
+	const struct pc_metric_line *earlier;
+
+	if (line->previous == PC_NO_LINE)
+		return true;
+	earlier = &reader->group->lines[line->previous];
+	if (is_constant_everywhere(earlier))
+		return refuse(
+			reader,
+			"this line is never used, as line %u gives '%s' a value on every processor and the first line counts; put the special case first",
+			earlier->number, line->name);
+	for (unsigned int i = 0; i < line->step_count; i++)
+		if (line->steps[i].operation == PC_METRIC_NAME &&
+		    line->steps[i].index == line->previous)
+			return refuse(
+				reader,
+				"this line is never used, as '%s' keeps its first value; give the new one another name",
+				line->name);
+	return true;
+}
+
 static bool read_definition(struct reader *reader, enum pc_line_sort sort,
 			    char *rest)
 {
@@ -191,7 +236,8 @@ static bool read_definition(struct reader *reader, enum pc_line_sort sort,
 					 .previous = PC_NO_LINE };
 	good = (sort == PC_LINE_METRIC ? split_metric : split_definition)(
 		       reader, line, rest) &&
-	       pc_metric_parse(group, line, &reader->why);
+	       pc_metric_parse(group, line, &reader->why) &&
+	       check_usable(reader, line);
 	group->line_count++;
 	return good;
 }
@@ -284,13 +330,13 @@ static bool read_line(struct reader *reader, char *rest)
 
 static int read_group(struct pc_metric_group *group)
 {
-	char why[PAPI_HUGE_STR_LEN],
-		*rest = pc_skip_byte_order_mark(group->text);
+	char why[PAPI_HUGE_STR_LEN], *rest = group->text;
 	struct reader reader = { group,
 				 .why = pc_text_start(why, sizeof(why)) };
 
 	while (*rest) {
-		char *line = pc_next_line(&rest);
+		/* Files that are joined have a mark each. */
+		char *line = pc_skip_byte_order_mark(pc_next_line(&rest));
 
 		reader.number++;
 		tidy(line);

@@ -26,6 +26,9 @@ a_group_may_be_saved_by_any_editor() {
 	printf '\357\273\277Description\tA  b\r\n\r\nEVENT e=cycles\r METRIC m\302\240[ u ]=e / 2 # c' \
 		>group.txt
 	listed | cmp - clean
+	printf '\357\273\277%s\n' 'description A b' 'event e = cycles' 'metric m = e / 2' \
+		>group.txt
+	listed | cmp - clean
 	printf '\377\376m\0e\0' >group.txt
 	refuses 1 "UTF-16" listed
 }
@@ -95,7 +98,25 @@ lines_hold_for_their_cores() {
 	lacks out here
 }
 
+a_line_that_cannot_override_is_refused() {
+	printf 'let width = 4\nfor skx\nlet width = 8\nmetric m = width * PAPI_TOT_CYC\n' >group.txt
+	refuses 1 "group.txt:3: this line is never used, as line 1 gives 'width'" listed
+	printf 'let n = PAPI_TOT_INS\nlet N = 2 * n\nmetric m = n\n' >group.txt
+	refuses 1 "group.txt:2: this line is never used, as 'N' keeps" listed
+	printf 'for skx\nlet width = 8\nfor all\nlet width = 4\nmetric m = width * PAPI_TOT_CYC\n' \
+		>group.txt
+	listed >out
+	contains out 'm = width * PAPI_TOT_CYC'
+}
+
+a_metric_is_one_in_any_case() {
+	printf 'event x = none\nmetric Rate = x\nmetric rate = PAPI_TOT_INS\n' >group.txt
+	listed >out
+	contains out 'Rate = PAPI_TOT_INS'
+}
+
 check_each the_built_in_groups_are_sound_on_every_processor \
 	a_group_may_be_saved_by_any_editor a_mistake_is_named_by_file_and_line \
-	names_that_double_are_refused_at_once lines_hold_for_their_cores
+	names_that_double_are_refused_at_once lines_hold_for_their_cores \
+	a_line_that_cannot_override_is_refused a_metric_is_one_in_any_case
 finish
