@@ -30,6 +30,11 @@ each_sort_comes_however_the_library_ends() {
 	same 9 "$(values Own::heap instrumented tidy-heap)"
 }
 
+a_name_may_have_slashes() {
+	same '7 7' "$(values 'Own::bytes/s Own::io/disk/reads' \
+		instrumented bytes/s io/disk/reads)"
+}
+
 a_count_goes_on_over_several_lives() {
 	same '8 16 8' "$(values 'steps twice created' \
 		instrumented load 3 unload load 5)"
@@ -103,7 +108,7 @@ other_modes_say_why_not() {
 	refuses 125 'look like sde:::LIBRARY::NAME' pmuctr stat -e sde:::L true
 }
 
-check_each each_sort_comes_however_the_library_ends \
+check_each each_sort_comes_however_the_library_ends a_name_may_have_slashes \
 	a_count_goes_on_over_several_lives processes_are_combined_as_suits_the_mode \
 	what_is_not_known_is_not_counted \
 	the_descriptor_may_be_lost_or_the_user_another \

@@ -65,6 +65,8 @@ static void obey(const char *word)
 		call(word, 0);
 	else if (!strcmp(word, "late"))
 		offer("k", &late);
+	else if (strchr(word, '/'))
+		offer(word, &late);
 	else if (!strcmp(word, "heap") || !strcmp(word, "tidy-heap"))
 		use_the_heap(*word == 't');
 	else if (!strcmp(word, "child") || !strcmp(word, "_child"))

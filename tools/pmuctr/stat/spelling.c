@@ -78,7 +78,10 @@ static const char *end_of_terms(const struct parser *parser, const char *at)
 static void parse_event(struct parser *parser, int group)
 {
 	const char *start = parser->at;
-	const char *open = start + strcspn(start, SEPARATORS "{}/");
+	/* A library may call its event bytes/s. */
+	const char *ends = pc_name_after(start, "sde:::") ? SEPARATORS "{}" :
+							    SEPARATORS "{}/";
+	const char *open = start + strcspn(start, ends);
 	const char *close = *open == '/' ? end_of_terms(parser, open + 1) :
 					   NULL;
 	struct spelling *event;
