@@ -102,6 +102,7 @@ each_event_has_its_table() {
 	same 'prog;first 1' "$(folded)"
 	contains err 'of cycles alone; -e chooses among cycles, misses:u'
 	same 'prog;second 1' "$(folded -e misses)"
+	same 'prog;second 1' "$(folded -e MISSES)"
 	refuses 1 'no samples of faults, only of cycles, misses:u' pmuctr report -e faults
 }
 
@@ -164,6 +165,14 @@ a_chain_that_a_library_breaks_has_a_gap() {
 	exits 0 pmuctr report --folded
 	same 'prog;[missing callers];runtime;region 3|prog;runtime;main 1' "$(paste -sd '|' out)"
 	contains err '50% of the samples lack some callers'
+}
+
+# As in a static program, where the frame pointer is left at .init_array.
+a_pointer_to_a_function_is_no_caller() {
+	FLAGS='-O1 -fomit-frame-pointer' library a bystander target busy
+	printf 'map a.so\nsample 1 &target busy\n' | recording
+	exits 0 pmuctr report --folded
+	same 'prog;[missing callers];busy 1' "$(cat out)"
 }
 
 a_moved_binary_is_found_by_its_id() {
@@ -372,7 +381,8 @@ the_reader_survives_a_fuzzer() {
 check_each shares_go_by_period_and_recursion_counts_once \
 	samples_see_the_mappings_of_their_time each_event_has_its_table \
 	inlined_functions_have_frames_and_lines inlined_namesakes_stay_apart \
-	a_chain_that_a_library_breaks_has_a_gap a_moved_binary_is_found_by_its_id \
+	a_chain_that_a_library_breaks_has_a_gap a_pointer_to_a_function_is_no_caller \
+	a_moved_binary_is_found_by_its_id \
 	debug_files_are_found_by_link_and_by_id names_are_demangled \
 	a_version_does_not_lengthen_an_alias \
 	stubs_have_their_targets_names kernel_symbols_come_from_kallsyms \

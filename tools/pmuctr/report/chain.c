@@ -77,10 +77,20 @@ static uint64_t peek(const struct chain *chain, struct cursor addresses)
 		       address & chain->machine->address_mask;
 }
 
+static bool begins_function(struct chain *chain, const struct space *space,
+			    uint64_t address)
+{
+	const struct site *site = find_site(chain, space, address);
+	const struct symbol *symbol =
+		site->binary ? find_symbol(site->binary, site->address) : NULL;
+
+	return symbol && symbol->start == site->address;
+}
+
 /*
  * Adds the callers of @site for as long as they are in code: without frame
- * pointers a chain runs into any data. A return address is looked up one byte
- * earlier, in its call. Returns whether there was any.
+ * pointers a chain runs into any data, such as pointers to functions. A return
+ * address is looked up one byte earlier, in its call. Returns whether there was any.
  */
 static bool add_callers(struct chain *chain, const struct space *space,
 			struct site *site, struct cursor callers)
@@ -93,8 +103,11 @@ static bool add_callers(struct chain *chain, const struct space *space,
 		site = find_site(chain, space, next - 1);
 		if (!site->binary)
 			break;
-		if (rule && !rule->has_frame)
+		if (rule && !rule->has_frame) {
+			if (begins_function(chain, space, next))
+				break;
 			push(chain, &chain->gap);
+		}
 		push(chain, site);
 	}
 	return chain->count > before;

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <libgen.h>
+#include <strings.h>
 
 #include "pmuctr/report/stacks.h"
 #include "pmuctr/samples/holes.h"
@@ -87,7 +88,7 @@ static bool is_chosen(const struct request *request,
 	size_t length = request->event ? strlen(request->event) : 0;
 
 	return !request->event ||
-	       (!strncmp(event->name, request->event, length) &&
+	       (!strncasecmp(event->name, request->event, length) &&
 		(!event->name[length] || event->name[length] == ':'));
 }
 

@@ -134,8 +134,13 @@ class SampleFile:
         return self.functions[function][len(self.functions[function]) // 2]
 
     def sample(self, period: str, *stack: str) -> None:
-        """The stack begins with the outermost function."""
-        chain = [self.middle(function) for function in reversed(stack)]
+        """The stack begins with the outermost function. &NAME points to one."""
+        chain = [
+            self.functions[name[1:]].start
+            if name[0] == "&"
+            else self.middle(name)
+            for name in reversed(stack)
+        ]
         self.add_sample(int(period), USER, [CONTEXT_USER, *chain])
 
     def sweep(self, function: str) -> None:
