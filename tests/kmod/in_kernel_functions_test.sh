@@ -45,6 +45,10 @@ the_making_of_probes_is_not_counted() {
 
 functions_that_cannot_be_probed_are_refused() {
 	refuses 125 'enters at __' pmuctr stat --function sys_read -- true
+	# Whether or not the kernel has an unrelated function of that name.
+	pmuctr stat --function read -- true 2>err || true
+	matches err 'enters at __[a-z0-9]+_sys_read'
+	refuses 125 "use 'pmuctr record'" pmuctr stat --function main -- true
 	refuses 125 'no pattern' pmuctr stat --function 'vfs_*' -- true
 	refuses 125 'another name' pmuctr stat \
 		--function client_function,client:client_function -- true

@@ -131,6 +131,11 @@ void check_functions(const struct request *request)
 	if (request->function_count)
 		look_up(request);
 	for (int i = 0; i < request->function_count; i++) {
+		/* Some driver has its own read() or open(). */
+		if (found[i].count && found[i].entry)
+			warn_user(
+				"%s is not the system call of that name, which enters at %s",
+				request->functions[i], found[i].entry);
 		if (found[i].count > 1)
 			die("the kernel has %d functions called %s; choose a module's as MODULE:NAME, or else count a caller",
 			    found[i].count, request->functions[i]);
@@ -151,6 +156,6 @@ void die_of_missing_function(const struct request *request, unsigned int index)
 		die("the kernel has no function %s, but the compiler has made %s of it; name that",
 		    request->functions[index], found[index].copy);
 	die("the kernel has no function %s; it may be inlined, or in a module that is not loaded (" SYMBOLS
-	    " lists what there is)",
+	    " lists what there is); for a program's own functions use 'pmuctr record'",
 	    request->functions[index]);
 }
