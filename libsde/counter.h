@@ -128,11 +128,13 @@ bool sde_is_static(uintptr_t address);
 void sde_before_unloading(uintptr_t address, void (*hook)(void *argument),
 			  void *argument);
 
-/* handover.c. The last two are only for a process that has a handover. */
+/* handover.c. The last three are only for a process that has a handover. */
 extern struct sde_handover *sde_handover;
 void sde_join_handover(void); /* without the lock */
 void sde_note_life(const struct sde_counter *counter, uintptr_t anchor);
 void sde_note_retirement(const struct sde_counter *counter);
+/* What a created counter or a recorder drops stays in the run's count. */
+void sde_note_reset(struct sde_counter *counter, long long dropped);
 
 /* groups.c */
 void sde_group_empty(struct sde_counter *group);
@@ -146,6 +148,9 @@ void sde_resume(struct sde_counter *counter);
 /* As a read, but a group keeps its retired members. False if it is short. */
 bool sde_final_value(struct sde_bases *bases, struct sde_counter *counter,
 		     long long *value);
+/* For the set of @bases alone. False is lack of memory. */
+bool sde_add_to_count(struct sde_bases *bases,
+		      const struct sde_counter *counter, long long more);
 int sde_serve(const struct sde_request *request); /* without the lock */
 int sde_read(struct sde_counter *const *counters, long long *values, int count,
 	     struct sde_bases *bases); /* likewise */

@@ -173,6 +173,11 @@ int papi_sde_reset_counter(void *handle)
 		return SDE_OK;
 	if (counter->alive_as != SDE_CREATED)
 		return not_created(counter);
-	counter->value = 0;
+	if (!sde_handover || !sde_lock_unless_locking()) {
+		counter->value = 0;
+		return SDE_OK;
+	}
+	sde_note_reset(counter, atomic_exchange(&counter->value, 0));
+	sde_unlock();
 	return SDE_OK;
 }

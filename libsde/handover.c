@@ -16,7 +16,7 @@
 
 struct wanted {
 	struct sde_receipt *receipt; /* this process's; NULL until it needs one */
-	bool parents_too; /* its value has the parent's records in it */
+	long long dropped; /* of a recorder's count: records, less the parent's */
 };
 
 struct sde_handover *sde_handover;
@@ -60,12 +60,12 @@ static void hand_over(int event, bool readable)
 	struct sde_receipt *receipt = wanted[event].receipt;
 	long long value;
 
-	if (!receipt || wanted[event].parents_too)
+	if (!receipt)
 		return;
 	if (counter->nature & PC_ADDRESS) {
 		receipt->state = SDE_NO_NUMBER;
 	} else if (readable && sde_final_value(&bases, counter, &value)) {
-		receipt->value = value;
+		receipt->value = value + wanted[event].dropped;
 		receipt->real = counter->nature & PC_REAL;
 		receipt->merger = merger_of(counter);
 		receipt->state = SDE_FINAL;
@@ -160,7 +160,6 @@ void sde_note_life(const struct sde_counter *counter, uintptr_t anchor)
 		if (counters[i] != counter)
 			continue;
 		needs_handler |= !wanted[i].receipt;
-		wanted[i].parents_too = false;
 		set_state(i, SDE_OWED);
 	}
 	/* The handler that is added last runs first. */
@@ -173,6 +172,17 @@ void sde_note_retirement(const struct sde_counter *counter)
 	for (int i = 0; i < wanted_count; i++)
 		if (counters[i] == counter)
 			hand_over(i, true);
+}
+
+void sde_note_reset(struct sde_counter *counter, long long dropped)
+{
+	for (int i = 0; i < wanted_count; i++)
+		if (counters[i]->is.kind == SDE_RECORD_COUNT &&
+		    counters[i]->is.recorder == counter)
+			wanted[i].dropped += dropped;
+	if (!(counter->nature & PC_INSTANT) &&
+	    !sde_add_to_count(&bases, counter, dropped))
+		counter->lost_at = ++counter->retirements;
 }
 
 /*
@@ -202,8 +212,8 @@ static void begin_child(void)
 		wanted[i] = (struct wanted){};
 		if (!counter->alive_as)
 			continue;
-		wanted[i].parents_too = counter->is.kind == SDE_RECORD_COUNT &&
-					counter->is.recorder->value;
+		if (counter->is.kind == SDE_RECORD_COUNT)
+			wanted[i].dropped = -counter->is.recorder->value;
 		set_state(i, SDE_INHERITED);
 	}
 }

@@ -106,6 +106,8 @@ void sde_drop_records(struct sde_counter *recorder)
 	free(recorder->contents);
 	recorder->contents = NULL;
 	recorder->room = 0;
+	if (sde_handover)
+		sde_note_reset(recorder, recorder->value);
 	recorder->value = 0;
 	sde_unlock_contents(recorder);
 }

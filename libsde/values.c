@@ -324,6 +324,18 @@ static bool make_room(struct sde_bases *bases, bool afresh)
 	return true;
 }
 
+bool sde_add_to_count(struct sde_bases *bases,
+		      const struct sde_counter *counter, long long more)
+{
+	struct sde_amount *origin;
+
+	if (!make_room(bases, false))
+		return false;
+	origin = &bases->items[counter->number].reset.amount;
+	*origin = plus(*origin, (struct sde_amount){ .whole = more }, -1);
+	return true;
+}
+
 static int serve(const struct sde_request *request)
 {
 	enum sde_action action = request->action;

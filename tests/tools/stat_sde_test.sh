@@ -38,8 +38,15 @@ a_name_may_have_slashes() {
 a_count_goes_on_over_several_lives() {
 	same '8 16 8' "$(values 'steps twice created' \
 		instrumented load 3 unload load 5)"
-	same '8 16 8' "$(values 'steps twice created' \
+	same '8 16 8 2' "$(values 'steps twice created series:CNT' \
 		instrumented load 3 demo_shutdown demo_register 5)"
+}
+
+a_reset_loses_no_count() {
+	for how in '' fork; do
+		same '15 3 1' "$(values 'created series:CNT level' instrumented \
+			load 3 demo_reset $how 5 demo_reset demo_reset_count 7)"
+	done
 }
 
 processes_are_combined_as_suits_the_mode() {
@@ -47,7 +54,7 @@ processes_are_combined_as_suits_the_mode() {
 		sh -c 'instrumented load 3 5 & instrumented load 1; wait')"
 	contains err 'load: the greatest of several processes'
 	same '18 18 21' "$(values 'steps created sum' instrumented load 3 child 5)"
-	same '!16 !2' "$(values 'twice series:CNT' instrumented load 3 child 5)"
+	same '!16 3' "$(values 'twice series:CNT' instrumented load 3 child 5)"
 	same '!8' "$(values steps instrumented load 3 _child 5)"
 	contains err 'a child of fork() did not give its part'
 }
@@ -109,7 +116,8 @@ other_modes_say_why_not() {
 }
 
 check_each each_sort_comes_however_the_library_ends a_name_may_have_slashes \
-	a_count_goes_on_over_several_lives processes_are_combined_as_suits_the_mode \
+	a_count_goes_on_over_several_lives a_reset_loses_no_count \
+	processes_are_combined_as_suits_the_mode \
 	what_is_not_known_is_not_counted \
 	the_descriptor_may_be_lost_or_the_user_another \
 	they_mix_with_the_processors_in_each_format other_modes_say_why_not

@@ -77,6 +77,11 @@ void demo_reset(void)
 	papi_sde_reset_recorder(recorder);
 }
 
+void demo_reset_count(void)
+{
+	papi_sde_reset_counter(created);
+}
+
 long long demo_limit(void)
 {
 	return limit;

@@ -10,5 +10,6 @@ struct demo_block {
 void demo_register(void);
 void demo_step(long long n);
 void demo_reset(void);
+void demo_reset_count(void);
 long long demo_limit(void);
 void demo_shutdown(void);

@@ -55,6 +55,15 @@ static void have_a_child(void (*end)(int status))
 	MUST(wait(NULL) > 0);
 }
 
+/* The child obeys the words that follow, in place of the parent. */
+static void leave_it_to_a_child(void)
+{
+	if (!fork())
+		return;
+	MUST(wait(NULL) > 0);
+	exit(0);
+}
+
 static void obey(const char *word)
 {
 	if (!strcmp(word, "load"))
@@ -71,6 +80,8 @@ static void obey(const char *word)
 		use_the_heap(*word == 't');
 	else if (!strcmp(word, "child") || !strcmp(word, "_child"))
 		have_a_child(*word == '_' ? _exit : exit);
+	else if (!strcmp(word, "fork"))
+		leave_it_to_a_child();
 	else if (!strcmp(word, "die"))
 		raise(SIGKILL);
 	else
