@@ -150,8 +150,9 @@ static bool split_metric(struct reader *reader, struct pc_metric_line *line,
 		first_spelling(reader->group, cut(&rest, has_unit ? '[' : '='));
 	line->unit = has_unit ? cut(&rest, ']') : "";
 	if (!rest || (has_unit && *rest != '='))
-		return refuse(reader,
-			      "expected 'metric NAME [UNIT] = FORMULA'");
+		return refuse(
+			reader,
+			"expected 'metric NAME [UNIT] = FORMULA', with no # in it, which begins a comment");
 	if (has_unit)
 		cut(&rest, '=');
 	line->formula = rest;

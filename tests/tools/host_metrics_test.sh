@@ -50,6 +50,7 @@ a_mistake_is_named_by_file_and_line() {
 	is_refused 'metric m [u] = min(PAPI_TOT_INS)' "needs ','"
 	is_refused 'metric m [u] = SECONDS' "from 1 to 24 events"
 	is_refused 'metric m [u = PAPI_TOT_INS' "expected 'metric NAME [UNIT]"
+	is_refused 'metric m [# of x] = PAPI_TOT_INS' 'begins a comment'
 	is_refused 'metric m PAPI_TOT_INS' "expected 'metric NAME [UNIT]"
 	is_refused 'metric m = 2 * first' "define it with 'let' too"
 	is_refused 'metric m n [u] = PAPI_TOT_INS' "letters, digits"

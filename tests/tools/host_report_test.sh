@@ -83,6 +83,8 @@ samples_see_the_mappings_of_their_time() {
 	pmuctr report --sort thread >out
 	matches out '^ 51.61% .* 101 +worker$'
 	matches out '^ 12.90% .* 200 +prog$'
+	printf 'map a.so\nname ""\nsample 1 first\n' | recording
+	same '[unnamed];first 1' "$(folded)"
 }
 
 each_event_has_its_table() {
@@ -349,12 +351,17 @@ damage_is_named() {
 	head -c $((last + 20)) whole >perf.data
 	refuses 1 'it is cut short; --salvage' pmuctr report
 	same 'prog;first 1' "$(folded --salvage)"
+	head -c $(($(od -An -tu8 -j40 -N8 whole) + 4)) whole >perf.data
+	exits 1 pmuctr report --salvage
+	contains err 'no samples before the damage'
 }
 
 mistakes_are_refused() {
 	refuses 2 'function, line, module or thread' pmuctr report --sort size
 	refuses 2 'name a file with -i' pmuctr report perf.data
 	refuses 1 'cannot find nowhere, of --symfs' pmuctr report --symfs nowhere
+	refuses 1 '--debug-dir takes a folder' pmuctr report --debug-dir /dev/null
+	refuses 125 'use --call-graph dwarf' pmuctr record -g dwarf true
 	refuses 125 'give a command' pmuctr record
 	refuses 125 'a period with -c or a frequency' pmuctr record -c 1 -F 1 true
 	refuses 125 'fp, dwarf or dwarf,BYTES' pmuctr record --call-graph lbr true

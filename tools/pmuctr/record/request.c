@@ -108,6 +108,12 @@ static void take_option(int option, struct record_request *request)
 		request->quiet = true;
 }
 
+static bool names_call_graph(const char *word)
+{
+	return !strcmp(word, "fp") || !strcmp(word, "dwarf") ||
+	       !strncmp(word, "dwarf,", strlen("dwarf,"));
+}
+
 static void check_request(const struct record_request *request)
 {
 	int targets = !!request->pids.count + !!request->tids.count +
@@ -135,6 +141,10 @@ static int run(int argc, char **argv)
 		all_cpus |= option == 'a';
 		take_option(option, &request);
 	}
+	if (optind < argc && !strcmp(argv[optind - 1], "-g") &&
+	    names_call_graph(argv[optind]))
+		die_of_usage("-g takes no argument; use --call-graph %s",
+			     argv[optind]);
 	if (optind < argc)
 		request.command = argv + optind;
 	if (all_cpus && !request.cpus.count)

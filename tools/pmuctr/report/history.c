@@ -61,8 +61,11 @@ const struct space *space_at(const struct history *history, uint32_t pid,
 
 const char *name_at(const struct history *history, uint32_t tid, uint64_t time)
 {
-	return value_at(&history->names, tid, time) ?:
-		       intern_text(tid ? "[unknown]" : "swapper");
+	const char *name = value_at(&history->names, tid, time);
+
+	if (!name)
+		return intern_text(tid ? "[unknown]" : "swapper");
+	return *name ? name : intern_text("[unnamed]");
 }
 
 /* Returns whether it maps code of the host's. */

@@ -48,12 +48,15 @@ static enum sort_key parse_key(const char *text)
 		     text);
 }
 
-static const char *existing(const char *option, const char *path)
+static const char *existing(const char *option, const char *path, bool folder)
 {
 	struct stat status;
 
 	if (stat(path, &status))
 		die("cannot find %s, of %s: %s", path, option, strerror(errno));
+	if (S_ISDIR(status.st_mode) != folder)
+		die("%s takes a %s, and %s is none", option,
+		    folder ? "folder" : "file", path);
 	return realpath(path, NULL) ?: path;
 }
 
@@ -72,11 +75,12 @@ static void take_option(int option, struct request *request)
 	else if (option == OPTION_NO_INLINE)
 		request->view.inlined = false;
 	else if (option == OPTION_SYMFS)
-		search_places.root = existing("--symfs", optarg);
+		search_places.root = existing("--symfs", optarg, true);
 	else if (option == OPTION_DEBUG_DIR)
-		search_places.debug_folder = existing("--debug-dir", optarg);
+		search_places.debug_folder =
+			existing("--debug-dir", optarg, true);
 	else if (option == OPTION_KALLSYMS)
-		search_places.kallsyms = existing("--kallsyms", optarg);
+		search_places.kallsyms = existing("--kallsyms", optarg, false);
 	else if (option == OPTION_SALVAGE)
 		request->file.salvage = true;
 }
@@ -174,6 +178,9 @@ static void show_events(const struct request *request)
 		shown = event;
 		show(request, event);
 	}
+	if (!list_events(file) && file->damaged)
+		die("%s has no samples before the damage; record again",
+		    file->path);
 	if (!list_events(file))
 		die("%s has no samples; record for longer, or more often with -F or -c",
 		    file->path);
