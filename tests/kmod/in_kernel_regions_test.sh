@@ -9,9 +9,12 @@
 # Nanoseconds between two interrupts, each of 10,000 instructions and more.  And
 # the most that one may leave in a region: the way to a handler and back, or a
 # sleep's or a migration's own code.
-pause=20000 residue=2500 slack=0
+pause=20000 residue=2500 slack=0 tens=4000 hits=30
 # There gcov and KASAN add unlike code to the ways into and out of each region.
-[ "$PMUCTR_KERNEL" != debug ] || pause=1000000 residue=25000 slack=40
+# Its gentler storm hits one short region in a thousand, and adds few
+# interruptions to the long one's 20 sleeps and migrations.
+[ "$PMUCTR_KERNEL" != debug ] ||
+	pause=1000000 residue=25000 slack=40 tens=30000 hits=21
 
 survey() {
 	counted --kernel-regions "$@"
@@ -26,7 +29,7 @@ always() {
 
 ten_reads_ten_under_a_storm() {
 	survey -e instructions,branches -- \
-		client storm "$pause" ten 4000 ten-masked 500 storm 0
+		client storm "$pause" ten "$tens" ten-masked 500 storm 0
 	cat csv
 	for name in thread masked interrupt; do
 		always 10 "$name"
@@ -34,7 +37,7 @@ ten_reads_ten_under_a_storm() {
 	done
 	disturbed=$(sums thread disturbed executions)
 	between 5 2000 "$disturbed"
-	same $((4000 - disturbed)) "$(sums thread undisturbed executions)"
+	same $((tens - disturbed)) "$(sums thread undisturbed executions)"
 	between 10 $((residue * 4)) "$(sums thread disturbed most)"
 	same 500 "$(sums masked undisturbed executions)"
 	between 20 100000 "$(sums interrupt undisturbed executions)"
@@ -46,7 +49,7 @@ ten_million_stay_within_a_bound() {
 	total=$(sums long disturbed total)
 	interruptions=$(sums long disturbed interruptions)
 	echo "$total instructions, $interruptions interruptions" | tee /tmp/long
-	between 30 1000 "$interruptions"
+	between "$hits" 1000 "$interruptions"
 	between 10000000 $((10000000 + interruptions * residue)) "$total"
 }
 
