@@ -215,12 +215,30 @@ TEST_F(sampling, follows_the_clock_of_a_task_and_not_its_sleep)
 		    machine_has_debug_kernel() ? 10 : 2);
 }
 
+/* In nanoseconds. The CPUs' own timers are listed last. */
+static long soonest_timer(void)
+{
+	static const char label[] = " min_delta_ns:";
+	FILE *file = fopen("/proc/timer_list", "re");
+	char line[256];
+	long soonest = 0;
+
+	MUST(file);
+	while (fgets(line, sizeof(line), file))
+		if (!strncmp(line, label, strlen(label)))
+			soonest = strtol(line + strlen(label), NULL, 10);
+	fclose(file);
+	return soonest;
+}
+
 TEST_F(sampling, a_clock_finds_a_task_that_runs_only_in_short_slices)
 {
 	/* Of instructions; even the longest is less than the timer ever rests. */
 	const uint64_t slice = 6000, slices = 1000, period = PERIOD / 4;
 
+	REQUIRE_ROOT();
 	REQUIRE(!machine_has_debug_kernel(), "a kernel that switches quickly");
+	REQUIRE(soonest_timer() <= 2000, "a timer that can be set 2 us ahead");
 	record_task(&recording, gettid(), 0);
 	sample(&recording, clock_event(period));
 	for (uint64_t i = 0; i < slices; i++) {

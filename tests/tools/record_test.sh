@@ -74,13 +74,11 @@ in_the_vdso_and_a_stub() {
 	pmuctr report --folded >stacks
 	contains stacks 'main;ask_the_time;clock_gettime@plt '
 	# RISC-V's vDSO may have no unwind rules, and its C library has no frames.
-	if [ "$(uname -m)" = riscv64 ]; then
-		grep -E 'main;(ask_the_time|\[missing callers\]);clock_gettime;' stacks
-	else
-		contains stacks 'main;ask_the_time;clock_gettime;'
-	fi
+	gap=
+	[ "$(uname -m)" != riscv64 ] || gap='|\[missing callers\]'
+	matches stacks "main;(ask_the_time$gap);clock_gettime;"
 	pmuctr report --sort module --folded >stacks
-	contains stacks 'shares-fp;libc.so.6;[vdso] '
+	matches stacks "(shares-fp$gap);libc.so.6;\[vdso\] "
 }
 
 # Two instructions a pass, and a few hundred for each of the library's calls.
