@@ -71,8 +71,9 @@ perf_reads_an_unfinished_file() {
 }
 
 we_read_perfs_files() {
-	perf record -N -m 8M -e instructions:u -c $((2 * PERIOD + 1)) \
-		--call-graph dwarf shares-nofp threads "$PASSES"
+	# With a shorter period the kernel throttles perf, whose shares are then off.
+	perf record -N -m 8M -e instructions:u -c 200003 \
+		--call-graph dwarf shares-nofp threads $((6 * PASSES))
 	under in_thread
 	perf record -N -e instructions:u,branches:u -g -c 100003 \
 		shares-fp child $((4 * PASSES))

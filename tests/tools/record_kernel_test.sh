@@ -10,7 +10,10 @@ the_kernel_is_above_its_callers_and_modules_have_names() {
 	pmuctr record -k -g -c "$PERIOD" sh -c \
 		'shares-fp kernel 50000; pmuctr stat -r 30 -o /dev/null true'
 	pmuctr report --folded >stacks
-	matches stacks ';main;enter_kernel;getppid;.*sys_getppid;__task_pid_nr_ns '
+	# Arm's kernel passes over the caller of a leaf.
+	caller=sys_getppid
+	[ "$(uname -m)" != aarch64 ] || caller='(sys_getppid|invoke_syscall)'
+	matches stacks ";main;enter_kernel;getppid;.*$caller;__task_pid_nr_ns "
 	matches stacks ';ioctl;.*sys_ioctl;[a-z_]*ioctl;'
 	lacks stacks '[pmuctr]'
 }
