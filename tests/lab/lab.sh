@@ -18,7 +18,7 @@ packs() {
 	archive=$PMUCTR_TOP/$(grep -o 'build/pmuctr-lab-[^ ]*' said)
 	[ "$(stat -c %s "$archive")" -le 150000000 ]
 	tar -xf "$archive" -C "${lab%/*}"
-	same "" "$(find "$lab" -type l -o -name 'work*')"
+	same "" "$(find "$lab" -type l -o -name work -o -name work.qcow2)"
 }
 
 run() {
