@@ -185,8 +185,10 @@ void keep_the_cpu(bool keep)
 	/* Replacing it, a second after boot, stops every CPU. */
 	while (clock_source_is_provisional())
 		sleep_ms(100);
+	/* Linux 6.12, which has the fair server instead, may refuse. */
 	MUST(write_setting("/proc/sys/kernel/sched_rt_runtime_us",
-			   keep ? "-1" : "950000"));
+			   keep ? "-1" : "950000") ||
+	     errno == EBUSY);
 	/* Its thread outranks all others, and runs every four seconds. */
 	if (!access(watchdog, F_OK))
 		MUST(write_setting(watchdog, keep ? "0" : "1"));
