@@ -25,6 +25,7 @@ other_systems_are_sent_to_the_container() {
 
 # The host's own rows need /proc, which "enter" does not mount.
 make_test_in_guests() {
+	enter "$system" scripts/need build test
 	enter "$system" make -s tests
 	enter "$system" make test MACHINE='arm64 intel intel-hybrid amd amd-v2'
 }
