@@ -335,7 +335,7 @@ static int read_group(struct pc_metric_group *group)
 	struct reader reader = { group,
 				 .why = pc_text_start(why, sizeof(why)) };
 
-	while (*rest) {
+	do {
 		/* Files that are joined have a mark each. */
 		char *line = pc_skip_byte_order_mark(pc_next_line(&rest));
 
@@ -344,7 +344,7 @@ static int read_group(struct pc_metric_group *group)
 		if (!read_line(&reader, line))
 			return pc_fail_because(PAPI_EINVAL, "%s:%u: %s",
 					       group->name, reader.number, why);
-	}
+	} while (*rest);
 	group->description = group->description ?: "";
 	for (unsigned int i = 0; i < group->line_count; i++)
 		if (group->lines[i].sort == PC_LINE_METRIC)

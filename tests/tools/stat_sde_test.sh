@@ -44,6 +44,7 @@ a_count_goes_on_over_several_lives() {
 
 a_reset_loses_no_count() {
 	for how in '' fork; do
+		# shellcheck disable=SC2086
 		same '15 3 1' "$(values 'created series:CNT level' instrumented \
 			load 3 demo_reset $how 5 demo_reset demo_reset_count 7)"
 	done
